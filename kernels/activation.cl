@@ -1,0 +1,48 @@
+INLINE Vec sigmoid(Vec z) {
+    return 1.0f / (1.0f + exp(-z));
+}
+
+// The library's tanh is several times slower. Near zero, where 1 - 2 / (e²ᶻ + 1) cancels, the
+// Taylor series takes over.
+INLINE Vec hyperbolic_tangent(Vec z) {
+    const Vec square = z * z;
+    Vec series = fma(square, (Vec)(62.0f / 2835), (Vec)(-17.0f / 315));
+    series = fma(square, series, (Vec)(2.0f / 15));
+    series = fma(square, series, (Vec)(-1.0f / 3));
+    return square < 0.09f ? fma(z * square, series, z) : 1.0f - 2.0f / (exp(z + z) + 1.0f);
+}
+
+// Returns the activation of z and sets its derivative. NaN passes through, so divergence shows.
+INLINE Vec activate(uint function, Vec z, Vec* slope) {
+    switch (function) {
+    case ACTIVATION_RELU:
+        *slope = z > 0.0f ? (Vec)(1.0f) : (Vec)(0.0f);
+        return z < 0.0f ? (Vec)(0.0f) : z;
+    case ACTIVATION_LEAKY_RELU:
+        *slope = z > 0.0f ? (Vec)(1.0f) : (Vec)(0.01f);
+        return z * *slope;
+    case ACTIVATION_SIGMOID: {
+        const Vec y = sigmoid(z);
+        *slope = y * (1.0f - y);
+        return y;
+    }
+    case ACTIVATION_TANH: {
+        const Vec y = hyperbolic_tangent(z);
+        *slope = fma(-y, y, (Vec)(1.0f));
+        return y;
+    }
+    case ACTIVATION_GELU: {
+        const Vec below = 0.5f + 0.5f * erf(z * M_SQRT1_2_F);
+        const Vec density = exp(-0.5f * z * z) * (0.5f * M_2_SQRTPI_F * M_SQRT1_2_F);
+        *slope = fma(z, density, below);
+        return z * below;
+    }
+    case ACTIVATION_SINE:
+        // In half turns, because sin's exact reduction of huge angles bloats every kernel.
+        *slope = cospi(z * M_1_PI_F);
+        return sinpi(z * M_1_PI_F);
+    default:
+        *slope = 1.0f;
+        return z;
+    }
+}

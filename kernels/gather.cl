@@ -1,0 +1,36 @@
+// Copies a pass's samples from the data set into a matrix.
+
+// Reads up to `count` values of a sample. The set is unpadded, so its end is read one by one.
+INLINE Vec read_sample(const Context* c, global const void* set, bool bytes, size_t at, uint count) {
+    global const uchar* as_bytes = (global const uchar*)set + at;
+    global const float* as_floats = (global const float*)set + at;
+    Vec values;
+    if (count >= VEC) {
+        values = bytes ? convert_vec(vload_vec(0, as_bytes)) : vload_vec(0, as_floats);
+    } else {
+        values = 0.0f;
+        for (uint i = 0; i < count; ++i) {
+            const float value = bytes ? (float)as_bytes[i] : as_floats[i];
+            values = COLUMN_NUMBERS == (int)i ? (Vec)(value) : values;
+        }
+    }
+    return bytes ? fma(values, (Vec)(c->burst.byte_scale), (Vec)(c->burst.byte_offset)) : values;
+}
+
+INLINE void gather(const Context* c, const Op* op, Tile tile) {
+    const uint pass = c->pass_number + (op->flags & FLAG_AHEAD ? 1 : 0);
+    const bool inputs = op->kind == OP_GATHER_INPUTS;
+    if (pass == c->burst.passes || !(inputs || c->burst.has_targets)) {
+        return;
+    }
+    global const void* set = inputs ? c->inputs : (global const void*)c->targets;
+    global const uint* picks = (global const uint*)c->memory + c->burst.picks + pass * c->burst.pass_rows;
+    const Matrix out = in_pass(op->out, pass);
+    FOR_MY_ROWS(row, op, tile) {
+        const size_t sample = (size_t)picks[row] * op->columns;
+        FOR_MY_COLUMNS(column, op, tile) {
+            const Vec values = read_sample(c, set, inputs && c->burst.has_bytes, sample + column, op->columns - column);
+            store(c, cell_offset(out, row, column), with_bias_column(values, column, op->columns));
+        }
+    }
+}

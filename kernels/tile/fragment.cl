@@ -1,0 +1,58 @@
+// How a warp holds a 16 × 16 block for mma.m16n8k8. The instruction's rows, columns and depths
+// may stand for any of the block's, so they are assigned to make every load a wide one.
+#define WARP 32U
+
+// A lane's share of a block: four depths of each of two lines.
+typedef struct {
+    float4 first, second;
+} Fragment;
+
+INLINE uint first_line(bool along_depth, uint lane) {
+    const uint quad = lane / 4;
+    return along_depth ? quad / 2 * 4 + quad % 2 : quad * 2;
+}
+
+INLINE uint line_gap(bool along_depth) {
+    return along_depth ? 2 : 1;
+}
+
+INLINE Fragment load_fragment(global const float* block, bool along_depth, uint lane) {
+    const uint line = first_line(along_depth, lane), k = lane % 4 * 4;
+    Fragment fragment;
+    if (along_depth) {
+        global const float4* cell = (global const float4*)(block + line * PANEL + k);
+        fragment.first = cell[0];
+        fragment.second = cell[line_gap(true) * PANEL / 4];
+    } else {
+        global const float2* cell = (global const float2*)(block + k * PANEL + line);
+        const float2 k0 = cell[0], k1 = cell[PANEL / 2], k2 = cell[PANEL], k3 = cell[3 * PANEL / 2];
+        fragment.first = (float4)(k0.x, k1.x, k2.x, k3.x);
+        fragment.second = (float4)(k0.y, k1.y, k2.y, k3.y);
+    }
+    return fragment;
+}
+
+// Tensor cores drop the low 13 bits; adding half of the last kept place first makes that round.
+// An integer addition would turn NVIDIA's NaN, 0x7fffffff, into zero.
+INLINE float4 round_for_tf32(float4 x) {
+    return fma(as_float4(as_uint4(x) & 0xff800000U), (float4)(0x1p-11f), x);
+}
+
+// The registers of one instruction, which covers one half of the depth and one line of b's lanes.
+INLINE float4 a_registers(Fragment a, uint part) {
+    return round_for_tf32(part ? (float4)(a.first.z, a.second.z, a.first.w, a.second.w)
+                               : (float4)(a.first.x, a.second.x, a.first.y, a.second.y));
+}
+
+INLINE float2 b_registers(Fragment b, uint part, uint line) {
+    const float4 depths = round_for_tf32(line ? b.second : b.first);
+    return part ? depths.hi : depths.lo;
+}
+
+// From the two instructions' results: four neighbouring columns in each of the lane's two rows.
+INLINE Fragment rows_of_result(float4 first, float4 second, bool b_along_depth) {
+    Fragment rows;
+    rows.first = b_along_depth ? (float4)(first.xy, second.xy) : (float4)(first.x, second.x, first.y, second.y);
+    rows.second = b_along_depth ? (float4)(first.zw, second.zw) : (float4)(first.z, second.z, first.w, second.w);
+    return rows;
+}

@@ -1,0 +1,35 @@
+// mma.m16n8k8 with the register layout of the PTX manual, so that the tensor-core tile can be
+// tested on any device. A lane sees another's registers by loading what that lane would load.
+typedef struct {
+    global const float* block;
+    bool along_depth;
+} Operand;
+
+INLINE Operand fetch_operand(global const float* block, bool along_depth) {
+    const Operand operand = {block, along_depth};
+    return operand;
+}
+
+INLINE float4 truncate_to_tf32(float4 x) {
+    return as_float4(as_uint4(x) & 0xffffe000U);
+}
+
+// Lane 4g + t holds a at (g, t), (g + 8, t), (g, t + 4), (g + 8, t + 4); b at (t, g), (t + 4, g);
+// and the sums at (g, 2t), (g, 2t + 1), (g + 8, 2t), (g + 8, 2t + 1).
+static __attribute__((noinline)) float4 emulate_mma(float4 sums, global const float* left, bool left_along,
+                                                    global const float* right, bool right_along,
+                                                    uint part, uint line, uint lane) {
+    const uint g = lane / 4, t = lane % 4;
+    for (uint k = 0; k < 4; ++k) {
+        const float4 a = truncate_to_tf32(a_registers(load_fragment(left, left_along, 4 * g + k), part));
+        const float4 b = truncate_to_tf32(
+            (float4)(b_registers(load_fragment(right, right_along, 8 * t + k), part, line),
+                     b_registers(load_fragment(right, right_along, 8 * t + 4 + k), part, line)));
+        sums = fma(a.zzww, b.ywyw, fma(a.xxyy, b.xzxz, sums));
+    }
+    return sums;
+}
+
+INLINE float4 mma(float4 sums, Operand left, Operand right, uint part, uint line) {
+    return emulate_mma(sums, left.block, left.along_depth, right.block, right.along_depth, part, line, ITEM % WARP);
+}

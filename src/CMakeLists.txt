@@ -1,0 +1,27 @@
+# Each folder is one library, and links only to those above it.
+epochscope_library(network network PUBLIC nlohmann_json::nlohmann_json fmt::fmt)
+target_include_directories(epochscope_network PUBLIC . "${PROJECT_SOURCE_DIR}/kernels")
+
+epochscope_library(samples samples PUBLIC epochscope_network)
+epochscope_library(opencl opencl PUBLIC epochscope_network OpenCL::OpenCL OpenCL::HeadersCpp)
+epochscope_library(engine engine PUBLIC epochscope_samples epochscope_opencl)
+
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
+set(embed "${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake")
+add_custom_command(OUTPUT kernel_files.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/kernels" -DOUTPUT=kernel_files.cpp -P "${embed}"
+    DEPENDS ${kernels} "${embed}"
+    VERBATIM)
+target_sources(epochscope_engine PRIVATE kernel_files.cpp)
+
+epochscope_library(training training PUBLIC epochscope_engine)
+epochscope_library(readers readers PUBLIC epochscope_samples Qt6::Core PRIVATE Qt6::Gui libcsv FastFloat::fast_float ZLIB::ZLIB)
+epochscope_library(project project PUBLIC epochscope_training epochscope_readers PRIVATE SQLite::SQLite3)
+epochscope_library(reference reference PUBLIC epochscope_engine)
+epochscope_library(lab lab PUBLIC epochscope_training)
+epochscope_library(workflow workflow PUBLIC epochscope_project PRIVATE libcsv)
+
+epochscope_library(cli cli PUBLIC epochscope_workflow epochscope_lab CLI11::CLI11 Threads::Threads)
+epochscope_program(epochscope-cli cli/main.cpp epochscope_cli)
+qt_add_resources(epochscope-cli workloads PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
+    FILES "${PROJECT_SOURCE_DIR}/resources/workloads.json")

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/backend.h"
+
+#include <CLI/App.hpp>
+
+// Each adds its subcommand, which throws an InputError for bad input and anything else for failed work.
+namespace epochscope::cli {
+
+void addDevicesCommand(CLI::App& app);
+void addTrainCommand(CLI::App& app);
+void addPredictCommand(CLI::App& app);
+void addBenchCommand(CLI::App& app);
+
+void addDeviceOption(CLI::App& command, std::string& device);
+Backend openDevice(const std::string& wanted, bool portableOnly = false);
+
+/// Builds the kernels for `precision`, and says on standard error what will run them.
+void announceDevice(Backend& backend, Precision precision);
+
+} // namespace epochscope::cli

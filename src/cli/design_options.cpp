@@ -1,0 +1,57 @@
+#include "cli/design_options.h"
+
+#include "project/design.h"
+
+namespace epochscope::cli {
+
+void DesignOptions::addSetting(CLI::App& command, const SettingInfo& setting, const char* section) {
+    const std::string name = std::string("--") + setting.key;
+    const auto store = [this, section, &setting](const auto& value) { m_patch[section][setting.key] = value; };
+    CLI::Option* option = setting.type == SettingInfo::Type::Choice
+                              ? command.add_option_function<std::string>(name, store, setting.help + (" One of " + listNames(setting.choices) + "."))
+                              : command.add_option_function<double>(name, store, setting.help);
+    option->type_name(setting.type == SettingInfo::Type::Choice ? "NAME" : "N")->group(section == std::string("data") ? "Data" : "Training");
+}
+
+void DesignOptions::addTo(CLI::App& command) {
+    command.add_option("--layers", m_layers, "The hidden layers' sizes, such as 256,128, or none.")->group("Network");
+    command.add_option_function<std::string>("--activation", [this](const std::string& name) { m_patch["activation"] = name; },
+                                             "For the hidden layers. One of " + listNames(choicesOf(Activation{})) + ".")->group("Network");
+    command.add_option_function<std::string>("--output-activation", [this](const std::string& name) { m_patch["output"] = name; },
+                                             "For the output layer, with the loss mse or huber.")->group("Network");
+    command.add_option_function<std::vector<std::string>>("--target", [this](const auto& columns) { m_patch["data"]["targets"] = columns; },
+                                                          "A column to predict, by name or number from 1. Repeat it for several. Default: the last.")
+        ->allow_extra_args(false)->group("Data");
+    command.add_option_function<std::string>("--test", [this](const std::string& file) { m_patch["data"]["test"] = file; }, "Data to score once, after training.")->group("Data");
+    for (const auto& setting : DataSettings::settings()) {
+        if (setting.key != std::string("source")) {
+            addSetting(command, setting, "data");
+        }
+    }
+    for (const auto& setting : TrainingSettings::settings()) {
+        addSetting(command, setting, "training");
+    }
+}
+
+Json DesignOptions::appliedTo(Json design) const {
+    // Sizes alone keep the design's activation, and an activation alone keeps its sizes.
+    Design stated;
+    applyJson(design, stated);
+    if (m_layers || (m_patch.contains("activation") && design.contains("layers"))) {
+        if (!stated.hidden.empty()) {
+            design["activation"] = describe(stated.hidden.front().activation).name;
+        }
+        design["layers"] = Json::array();
+        for (const Layer& layer : m_layers ? parseLayers(*m_layers, {}) : stated.hidden) {
+            design["layers"].push_back(layer.units);
+        }
+    }
+    // The design's output activation was chosen for its own loss.
+    if (m_patch.contains(Json::json_pointer("/training/loss"))) {
+        design.erase("output");
+    }
+    design.merge_patch(m_patch);
+    return design;
+}
+
+} // namespace epochscope::cli

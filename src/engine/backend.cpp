@@ -1,0 +1,65 @@
+#include "engine/backend.h"
+
+#include "engine/device_memory.h"
+#include "engine/kernels.h"
+#include "engine/known_answers.h"
+#include "opencl/device_error.h"
+
+#include <fmt/format.h>
+
+namespace epochscope {
+
+Backend::Backend(const Device& device, ProgramCache cache) : Backend(device, std::move(cache), variantsFor(device)) {}
+
+Backend::Backend(const Device& device, ProgramCache cache, const std::vector<Variant>& variants)
+    : m_queue(std::make_shared<opencl::Queue>(device)), m_cache(std::move(cache)) {
+    for (const Variant& variant : variants) {
+        m_candidates.push_back({variant});
+    }
+}
+
+const Device& Backend::device() const {
+    return m_queue->device;
+}
+
+const Kernels& Backend::kernelsFor(Precision wanted) {
+    for (Candidate& candidate : m_candidates) {
+        if (candidate.failed || (candidate.variant.body == TileBody::TensorCores && wanted == Precision::Fp32)) {
+            continue;
+        }
+        try {
+            if (!candidate.kernels) {
+                auto built = std::make_shared<Kernels>(m_queue, candidate.variant, m_cache);
+                checkKnownAnswers(*built);
+                candidate.kernels = std::move(built);
+            }
+            return *candidate.kernels;
+        } catch (const DeviceError& error) {
+            candidate.failed = true;
+            m_notes.push_back(fmt::format("The kernels for {} failed on {} and gave way to slower ones. {}", candidate.variant.name(), device().name, error.what()));
+        }
+    }
+    throw DeviceError(fmt::format("No kernels work on {}. Update its driver, or pick another device. {}", device().name, fmt::join(m_notes, " ")));
+}
+
+std::unique_ptr<Model> Backend::createModel(const Network& network, const TrainingSettings& settings, Schedule schedule) {
+    // A refusal should not wait for the compiler.
+    validate(network);
+    validateSettings(settings);
+    DeviceMemory::expectRoom(*m_queue, MemoryLayout(network, settings));
+    return std::make_unique<Model>(kernelsFor(settings.precision), kernelsFor(Precision::Fp32), network, settings, schedule);
+}
+
+DeviceSamples Backend::upload(std::shared_ptr<const Samples> samples) const {
+    return {m_queue, std::move(samples)};
+}
+
+const Variant& Backend::variantFor(Precision wanted) {
+    return kernelsFor(wanted).variant;
+}
+
+Precision Backend::precisionFor(Precision wanted) {
+    return variantFor(wanted).body == TileBody::TensorCores ? wanted : Precision::Fp32;
+}
+
+} // namespace epochscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/model.h"
+#include "engine/variant.h"
+#include "opencl/program_cache.h"
+
+namespace epochscope {
+
+/// A device with the fastest kernels that give the known answers on it. Belongs to one thread.
+class Backend {
+public:
+    explicit Backend(const Device& device, ProgramCache cache = {});
+    /// Tries `variants` in order instead of those that suit the device.
+    Backend(const Device& device, ProgramCache cache, const std::vector<Variant>& variants);
+
+    [[nodiscard]] const Device& device() const;
+
+    /// Builds and checks kernels the first time they are needed. Throws a DeviceError if none work.
+    std::unique_ptr<Model> createModel(const Network& network, const TrainingSettings& settings, Schedule schedule = Schedule::Automatic);
+    [[nodiscard]] DeviceSamples upload(std::shared_ptr<const Samples> samples) const;
+
+    /// The variant that trains at `wanted`, and the precision that it really has.
+    const Variant& variantFor(Precision wanted);
+    Precision precisionFor(Precision wanted);
+
+    /// A sentence for each fast path that failed and gave way.
+    [[nodiscard]] const std::vector<std::string>& notes() const { return m_notes; }
+
+private:
+    struct Candidate {
+        Variant variant;
+        std::shared_ptr<const Kernels> kernels = nullptr;
+        bool failed = false;
+    };
+
+    const Kernels& kernelsFor(Precision wanted);
+
+    std::shared_ptr<const opencl::Queue> m_queue;
+    ProgramCache m_cache;
+    std::vector<Candidate> m_candidates;
+    std::vector<std::string> m_notes;
+};
+
+} // namespace epochscope

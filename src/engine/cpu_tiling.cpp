@@ -1,0 +1,68 @@
+#include "engine/tiling.h"
+
+#include <algorithm>
+
+namespace epochscope {
+namespace {
+
+using namespace records;
+
+/// Multiply-adds that one core does in about the time it takes to start the others and wait for them.
+constexpr double launchWork = 500'000;
+constexpr unsigned stripRows = 128;
+constexpr unsigned blockRows = 4;
+
+double workOf(const Op& op) {
+    // An epilogue costs about as much as this many more multiply-adds for each result.
+    const double epilogue = op.kind == OP_LEARN || op.kind == OP_UPDATE ? 32 : 8;
+    return (isProduct(op) ? op.depth + epilogue : epilogue) * round_up(op.rows, blockRows) * op.columns;
+}
+
+class CpuTiling final : public Tiling {
+public:
+    explicit CpuTiling(unsigned cores) : m_cores(std::max(cores, 1U)) {}
+
+    void shape(Op&) const override {}
+
+    [[nodiscard]] bool joinsChain(const Op& op) const override {
+        // With few rows for each core, every core would fetch all the weights for little work.
+        return !isProduct(op) || op.rows >= 16 * m_cores || workOf(op) < 2 * launchWork;
+    }
+
+    [[nodiscard]] unsigned chainRows(unsigned rows) const override {
+        const unsigned strips = round_up(divide_up(rows, stripRows), m_cores);
+        return round_up(divide_up(rows, strips), blockRows);
+    }
+
+    [[nodiscard]] TileSize spreadTile(const Op& op) const override {
+        if (op.kind == OP_SQUARES || op.kind == OP_SUM) {
+            return {1024, 1};
+        }
+        const unsigned down = divide_up(op.rows, stripRows);
+        const unsigned across = divide_up(2 * m_cores, down);
+        return {round_up(divide_up(op.rows, down), blockRows), std::min(round_up(divide_up(op.columns, across), 2 * PANEL), 384U)};
+    }
+
+    [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const override {
+        double work = 0;
+        for (const Ops* list : {&ops.rows, &ops.gradients, &ops.updates}) {
+            for (const Op& op : *list) {
+                work += workOf(op);
+            }
+        }
+        return work < 4 * launchWork;
+    }
+
+    [[nodiscard]] bool gathersAhead() const override { return false; }
+
+private:
+    unsigned m_cores;
+};
+
+} // namespace
+
+std::unique_ptr<Tiling> cpuTiling(unsigned cores) {
+    return std::make_unique<CpuTiling>(cores);
+}
+
+} // namespace epochscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/memory_layout.h"
+#include "opencl/queue.h"
+
+#include <memory>
+#include <span>
+
+namespace epochscope {
+
+/// A model's one buffer. Matrices go in and come out as plain rows, without padding.
+class DeviceMemory {
+public:
+    /// Starts as zeros but for the columns of ones. Throws an InputError if it does not fit.
+    DeviceMemory(std::shared_ptr<const opencl::Queue> queue, const Network& network, const TrainingSettings& settings);
+
+    static void expectRoom(const opencl::Queue& queue, const MemoryLayout& layout);
+
+    [[nodiscard]] const MemoryLayout& layout() const { return m_layout; }
+    [[nodiscard]] const cl::Buffer& buffer() const { return m_buffer; }
+
+    /// Offsets count floats.
+    void clear(unsigned offset, std::size_t floats);
+    void write(unsigned offset, std::span<const std::byte> bytes);
+    void read(unsigned offset, std::span<float> values) const;
+
+    void writeMatrix(records::Matrix matrix, unsigned columns, std::span<const float> values);
+    void readMatrix(records::Matrix matrix, unsigned columns, std::span<float> values) const;
+
+private:
+    void fillBiasColumn(records::Matrix matrix, unsigned column);
+
+    std::shared_ptr<const opencl::Queue> m_queue;
+    MemoryLayout m_layout;
+    cl::Buffer m_buffer;
+};
+
+} // namespace epochscope

@@ -1,0 +1,162 @@
+#include "engine/tiling.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace epochscope {
+namespace {
+
+using namespace records;
+
+constexpr unsigned warpSize = 32;
+/// Work-groups that keep a large GPU busy. A constant, because sums must not depend on the device's size.
+constexpr unsigned plentyOfGroups = 128;
+
+unsigned log2Floor(unsigned value) {
+    return static_cast<unsigned>(std::bit_width(std::max(value, 1U))) - 1;
+}
+
+unsigned tileCount(const Op& op, TileSize tile) {
+    return divide_up(op.rows, tile.rows) * divide_up(op.columns, tile.columns);
+}
+
+bool isOnBatchRows(const Op& op) {
+    return op.kind == OP_FORWARD || op.kind == OP_BACKWARD;
+}
+
+/// What the two GPU bodies have in common: all but their products.
+class GpuTiling : public Tiling {
+public:
+    GpuTiling(unsigned groupSize, unsigned chainWeights) : m_groupSize(groupSize), m_chainWeights(chainWeights) {}
+
+    void shape(Op& op) const final {
+        if (isProduct(op)) {
+            shapeProduct(op);
+            return;
+        }
+        const unsigned lanes = std::bit_ceil(divide_up(op.columns, 4));
+        const unsigned room = op.kind == OP_LOSS ? 16U : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, 4));
+        op.lane_shift = log2Floor(std::min(lanes, room));
+    }
+
+    [[nodiscard]] bool joinsChain(const Op& op) const final {
+        return !isProduct(op) || std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights;
+    }
+
+    [[nodiscard]] unsigned chainRows(unsigned) const final { return PANEL; }
+
+    [[nodiscard]] TileSize spreadTile(const Op& op) const final {
+        return isProduct(op) ? productTile(op) : TileSize{m_groupSize >> op.lane_shift, std::max<unsigned>(16U << op.lane_shift, PANEL)};
+    }
+
+    [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const final {
+        // Microseconds. Spread over the device, the gradients and each 16 rows run side by side.
+        constexpr double launch = 3.5;
+        double alone = 0;
+        double spread = 2 * launch;
+        for (const Op& op : ops.rows) {
+            alone += timeInOneGroup(op);
+            spread += joinsChain(op) ? timeInOneGroup(op) / divide_up(op.rows, PANEL) : launch;
+        }
+        for (const Op& op : ops.gradients) {
+            alone += timeInOneGroup(op);
+        }
+        return alone < spread + (ops.updates.empty() ? 0 : launch * static_cast<double>(1 + ops.norm.size()));
+    }
+
+    [[nodiscard]] bool gathersAhead() const final { return true; }
+
+protected:
+    virtual void shapeProduct(Op& op) const = 0;
+    [[nodiscard]] virtual TileSize productTile(const Op& op) const = 0;
+    /// Microseconds that one work-group needs for a 16 × 16 × 16 product.
+    [[nodiscard]] virtual double timeOfBlock() const = 0;
+    [[nodiscard]] unsigned groupSize() const { return m_groupSize; }
+
+private:
+    [[nodiscard]] double timeInOneGroup(const Op& op) const {
+        constexpr double epilogue = 0.04;
+        return tileCount(op, {PANEL, PANEL}) * (epilogue + timeOfBlock() * divide_up(op.depth, PANEL));
+    }
+
+    unsigned m_groupSize;
+    unsigned m_chainWeights;
+};
+
+class TensorCoreTiling final : public GpuTiling {
+public:
+    explicit TensorCoreTiling(unsigned groupSize) : GpuTiling(groupSize, 40'000) {}
+
+private:
+    static constexpr TileSize largeTile{128, 128};
+
+    void shapeProduct(Op& op) const override {
+        const bool chained = isOnBatchRows(op) && joinsChain(op);
+        const bool large = !chained && std::min(op.rows, op.columns) >= 128 && op.depth >= 64 && tileCount(op, largeTile) >= plentyOfGroups / 2;
+        op.block_rows = large ? 64 : PANEL;
+        op.block_columns = large ? 32 : PANEL;
+        if (!large) {
+            // Split as far as there are idle warps and each still has a few steps of depth.
+            const unsigned idle = chained ? warps() / divide_up(op.columns, PANEL) : warps() * plentyOfGroups / tileCount(op, {PANEL, PANEL});
+            const unsigned steps = divide_up(op.depth, PANEL) / (isOnBatchRows(op) ? 4 : 8);
+            op.split_shift = log2Floor(std::min({idle, steps, warps()}));
+        }
+    }
+
+    [[nodiscard]] TileSize productTile(const Op& op) const override {
+        if (op.block_rows > PANEL) {
+            return largeTile;
+        }
+        const unsigned blocks = warps() >> op.split_shift;
+        const unsigned across = std::min({blocks, 4U, std::bit_ceil(divide_up(op.columns, PANEL))});
+        const unsigned down = std::min(blocks / across, std::bit_ceil(divide_up(op.rows, PANEL)));
+        return {down * PANEL, blocks / down * PANEL};
+    }
+
+    [[nodiscard]] double timeOfBlock() const override { return 0.015; }
+    [[nodiscard]] unsigned warps() const { return groupSize() / warpSize; }
+};
+
+class PortableTiling final : public GpuTiling {
+public:
+    explicit PortableTiling(unsigned groupSize) : GpuTiling(groupSize, 10'000) {}
+
+private:
+    void shapeProduct(Op& op) const override {
+        const TileSize block = blockFor(op);
+        op.block_rows = block.rows;
+        op.block_columns = block.columns;
+        op.split_shift = log2Floor(std::min(groupSize() * 16 / (block.rows * block.columns), op.depth / 4));
+        op.depth_chunk = SCRATCH_FLOATS / (block.rows + block.columns + 2 * SCRATCH_SKEW) / PANEL * PANEL;
+    }
+
+    /// A work-item has 16 sums, so a block has at most 16 for each.
+    [[nodiscard]] TileSize blockFor(const Op& op) const {
+        const auto covering = [](unsigned size, unsigned most) { return std::clamp<unsigned>(std::bit_ceil(size), PANEL, most); };
+        if (isOnBatchRows(op) && joinsChain(op)) {
+            return {PANEL, covering(op.columns, groupSize())};
+        }
+        const bool shallow = op.depth <= 64;
+        unsigned side = groupSize() >= 256 ? 64 : 32;
+        while (!shallow && side > PANEL && tileCount(op, {side, side}) < plentyOfGroups * 3 / 4) {
+            side /= 2;
+        }
+        const unsigned columns = covering(op.columns, side);
+        return {covering(op.rows, side * side / columns), columns};
+    }
+
+    [[nodiscard]] TileSize productTile(const Op& op) const override { return {op.block_rows, op.block_columns}; }
+    [[nodiscard]] double timeOfBlock() const override { return 0.06; }
+};
+
+} // namespace
+
+std::unique_ptr<Tiling> portableTiling(unsigned groupSize) {
+    return std::make_unique<PortableTiling>(groupSize);
+}
+
+std::unique_ptr<Tiling> tensorCoreTiling(unsigned groupSize) {
+    return std::make_unique<TensorCoreTiling>(groupSize);
+}
+
+} // namespace epochscope

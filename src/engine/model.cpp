@@ -1,0 +1,200 @@
+#include "engine/model.h"
+
+#include "engine/plan_runner.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace epochscope {
+namespace {
+
+using namespace records;
+
+/// 1 / (1 - decay^steps). The power is skipped once it no longer shows in a float.
+double biasCorrection(double decay, std::uint64_t steps) {
+    const auto count = static_cast<double>(steps);
+    return count * (1 - decay) > 20 ? 1 : 1 / (1 - std::pow(decay, count));
+}
+
+Burst tuningOf(const TrainingSettings& settings) {
+    Burst burst{};
+    burst.shuffles = 1;
+    burst.seed = settings.seed;
+    burst.momentum = static_cast<float>(settings.momentum);
+    burst.second_decay = static_cast<float>(secondMomentDecay(settings.optimizer));
+    burst.epsilon = static_cast<float>(optimizerEpsilon);
+    burst.l1 = static_cast<float>(settings.l1);
+    burst.l2 = static_cast<float>(settings.l2);
+    burst.clip = static_cast<float>(settings.clip);
+    return burst;
+}
+
+/// Runs any number of passes, in bursts that fit the workspace.
+std::vector<Score> runPasses(PlanRunner& runner, const Workspace& space, const DeviceSamples& data, const Burst& tuning, std::span<const Pass> passes) {
+    std::vector<Score> scores;
+    for (std::size_t first = 0; first < passes.size(); first += space.maxPasses) {
+        const auto some = runner.run(data, tuning, passes.subspan(first, std::min<std::size_t>(space.maxPasses, passes.size() - first)));
+        scores.insert(scores.end(), some.begin(), some.end());
+    }
+    return scores;
+}
+
+} // namespace
+
+Model::Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings, Schedule schedule)
+    : m_network(std::move(network)), m_settings(settings) {
+    validate(m_network);
+    validateSettings(m_settings);
+    m_memory = std::make_unique<DeviceMemory>(training.queue, m_network, settings);
+    const MemoryLayout& layout = m_memory->layout();
+    m_training = std::make_unique<PlanRunner>(training, *m_memory, layout.training, layout.trainingOps, trainingOps(m_network, settings.optimizer, layout), schedule);
+    m_inference = std::make_unique<PlanRunner>(exact, *m_memory, layout.inference, layout.inferenceOps, inferenceOps(m_network, layout), Schedule::Launches);
+}
+
+Model::~Model() = default;
+
+Schedule Model::schedule() const {
+    return m_training->schedule();
+}
+
+void Model::retune(const TrainingSettings& settings) {
+    validateSettings(settings);
+    if (!m_settings.differsOnlyLive(settings)) {
+        throw std::invalid_argument("Only live settings can change during a run.");
+    }
+    m_settings = settings;
+}
+
+void Model::load(const ModelState& state) {
+    writeState(STATE_WEIGHTS, state.weights);
+    writeState(STATE_FIRST_MOMENT, state.firstMoment);
+    writeState(STATE_SECOND_MOMENT, state.secondMoment);
+    m_step = state.step;
+}
+
+ModelState Model::save() const {
+    return {m_step, weights(), readState(STATE_FIRST_MOMENT), readState(STATE_SECOND_MOMENT)};
+}
+
+Matrix Model::stateMatrix(std::size_t layer, StateArray array) const {
+    Matrix matrix = m_memory->layout().weights[layer];
+    matrix.start += array * m_memory->layout().stateStride;
+    return matrix;
+}
+
+std::vector<float> Model::layerWeights(std::size_t layer, unsigned rows) const {
+    const unsigned units = m_network.layers.at(layer).units;
+    std::vector<float> values(std::size_t{std::clamp(rows, 1U, m_network.inputsOf(layer) + 1)} * units);
+    m_memory->readMatrix(stateMatrix(layer, STATE_WEIGHTS), units, values);
+    return values;
+}
+
+std::vector<float> Model::readState(StateArray array) const {
+    std::vector<float> values(m_network.weightCount());
+    for (std::size_t layer = 0, at = 0; layer < m_network.layers.size(); at += m_network.weightsOf(layer++)) {
+        m_memory->readMatrix(stateMatrix(layer, array), m_network.layers[layer].units, std::span(values).subspan(at, m_network.weightsOf(layer)));
+    }
+    return values;
+}
+
+void Model::writeState(StateArray array, const std::vector<float>& values) {
+    if (values.empty()) {
+        m_memory->clear(stateMatrix(0, array).start, m_memory->layout().stateStride);
+        return;
+    }
+    if (values.size() != m_network.weightCount()) {
+        throw std::invalid_argument("The weights belong to a network of another shape.");
+    }
+    for (std::size_t layer = 0, at = 0; layer < m_network.layers.size(); at += m_network.weightsOf(layer++)) {
+        m_memory->writeMatrix(stateMatrix(layer, array), m_network.layers[layer].units, std::span(values).subspan(at, m_network.weightsOf(layer)));
+    }
+}
+
+void Model::expectFit(const DeviceSamples& data, bool needsTargets) const {
+    const Samples& samples = data.samples();
+    const bool targetsFit = samples.targets.empty() ? !needsTargets : samples.targetWidth == (m_network.classifies ? 1 : m_network.outputs());
+    if (samples.width != m_network.inputs || !targetsFit) {
+        throw std::invalid_argument("The samples do not fit the network's inputs and outputs.");
+    }
+}
+
+void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows, double rate) {
+    const std::uint64_t steps = stepsPerEpoch(rows, m_settings.batch);
+    const auto first = static_cast<unsigned>(m_step % steps * m_settings.batch);
+    const unsigned end = std::min(first + m_settings.batch, rows);
+    const bool adam = m_settings.optimizer >= Optimizer::Adam;
+
+    Pass pass{};
+    pass.epoch = static_cast<unsigned>(m_step++ / steps);
+    pass.share = 1.0F / static_cast<float>(end - first);
+    pass.rate = static_cast<float>(rate);
+    pass.first_correction = adam ? static_cast<float>(biasCorrection(m_settings.momentum, m_step)) : 1;
+    pass.second_correction = adam ? static_cast<float>(std::sqrt(biasCorrection(secondMomentDecay(m_settings.optimizer), m_step))) : 1;
+    for (pass.position = first; pass.position < end; pass.position += pass.rows) {
+        pass.rows = std::min(m_memory->layout().training.rows, end - pass.position);
+        pass.opens_step = pass.position == first ? 1 : 0;
+        pass.closes_step = pass.position + pass.rows == end ? 1 : 0;
+        passes.push_back(pass);
+    }
+}
+
+std::vector<Score> Model::train(const DeviceSamples& data, std::span<const double> rates) {
+    expectFit(data, true);
+    std::vector<Pass> passes;
+    passes.reserve(rates.size());
+    for (const double rate : rates) {
+        addPassesOfStep(passes, data.count(), rate);
+    }
+    const auto passScores = runPasses(*m_training, m_memory->layout().training, data, tuningOf(m_settings), passes);
+    std::vector<Score> scores(rates.size());
+    for (std::size_t pass = 0, step = 0; pass < passes.size(); step += passes[pass++].closes_step) {
+        scores[step] += passScores[pass];
+    }
+    return scores;
+}
+
+std::vector<Pass> Model::inferencePasses(std::uint32_t rows) const {
+    std::vector<Pass> passes;
+    for (Pass pass{}; pass.position < rows; pass.position += pass.rows) {
+        pass.rows = std::min(m_memory->layout().inference.rows, rows - pass.position);
+        passes.push_back(pass);
+    }
+    return passes;
+}
+
+Score Model::evaluate(const DeviceSamples& data) {
+    expectFit(data, true);
+    Score total;
+    for (const Score& score : runPasses(*m_inference, m_memory->layout().inference, data, {}, inferencePasses(data.count()))) {
+        total += score;
+    }
+    return total;
+}
+
+std::vector<std::vector<float>> Model::infer(const DeviceSamples& data, std::size_t firstLayer) {
+    expectFit(data, false);
+    const Workspace& space = m_memory->layout().inference;
+    std::vector<std::vector<float>> results;
+    for (std::size_t layer = firstLayer; layer < m_network.layers.size(); ++layer) {
+        results.emplace_back(std::size_t{data.count()} * m_network.layers[layer].units);
+    }
+    for (const Pass& pass : inferencePasses(data.count())) {
+        m_inference->run(data, {}, std::span(&pass, 1));
+        for (std::size_t layer = firstLayer; layer < m_network.layers.size(); ++layer) {
+            const std::size_t units = m_network.layers[layer].units;
+            m_memory->readMatrix(layer + 1 == m_network.layers.size() ? space.deltas.back() : space.values[layer + 1], m_network.layers[layer].units,
+                                 std::span(results[layer - firstLayer]).subspan(pass.position * units, pass.rows * units));
+        }
+    }
+    return results;
+}
+
+std::vector<float> Model::predict(const DeviceSamples& data) {
+    return std::move(infer(data, m_network.layers.size() - 1).back());
+}
+
+std::vector<std::vector<float>> Model::activations(const DeviceSamples& data) {
+    return infer(data, 0);
+}
+
+} // namespace epochscope

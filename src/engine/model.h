@@ -1,0 +1,73 @@
+#pragma once
+
+#include "engine/device_samples.h"
+#include "engine/model_state.h"
+#include "engine/schedule.h"
+#include "engine/score.h"
+#include "network/training_settings.h"
+#include "shared/records.h"
+
+#include <memory>
+#include <span>
+
+namespace epochscope {
+
+struct Kernels;
+class DeviceMemory;
+class PlanRunner;
+
+inline std::uint64_t stepsPerEpoch(std::uint32_t rows, unsigned batch) {
+    return (std::uint64_t{rows} + batch - 1) / batch;
+}
+
+/// A network on a device. It belongs to the thread that uses its queue.
+class Model {
+public:
+    /// Its weights are zero until `load`. Inference always runs on `exact`, which works in fp32.
+    Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings, Schedule schedule = Schedule::Automatic);
+    Model(const Model&) = delete;
+    Model& operator=(const Model&) = delete;
+    ~Model();
+
+    [[nodiscard]] const Network& network() const { return m_network; }
+    [[nodiscard]] const TrainingSettings& settings() const { return m_settings; }
+    [[nodiscard]] Schedule schedule() const;
+    [[nodiscard]] std::uint64_t step() const { return m_step; }
+
+    /// Changes the settings that are live. The others must be as they were.
+    void retune(const TrainingSettings& settings);
+
+    void load(const ModelState& state);
+    [[nodiscard]] ModelState save() const;
+    [[nodiscard]] std::vector<float> weights() const { return readState(records::STATE_WEIGHTS); }
+    /// The first rows of a layer's weights, for a picture of a network too large to fetch whole.
+    [[nodiscard]] std::vector<float> layerWeights(std::size_t layer, unsigned rows) const;
+
+    /// Takes a step at each of `rates`, and returns how each batch scored before its step.
+    std::vector<Score> train(const DeviceSamples& data, std::span<const double> rates);
+
+    Score evaluate(const DeviceSamples& data);
+
+    /// For each row, its class probabilities or its outputs.
+    std::vector<float> predict(const DeviceSamples& data);
+    /// The same, last in the list, after the outputs of each hidden layer.
+    std::vector<std::vector<float>> activations(const DeviceSamples& data);
+
+private:
+    void expectFit(const DeviceSamples& data, bool needsTargets) const;
+    [[nodiscard]] records::Matrix stateMatrix(std::size_t layer, records::StateArray array) const;
+    [[nodiscard]] std::vector<float> readState(records::StateArray array) const;
+    void writeState(records::StateArray array, const std::vector<float>& values);
+    void addPassesOfStep(std::vector<records::Pass>& passes, std::uint32_t rows, double rate);
+    [[nodiscard]] std::vector<records::Pass> inferencePasses(std::uint32_t rows) const;
+    std::vector<std::vector<float>> infer(const DeviceSamples& data, std::size_t firstLayer);
+
+    Network m_network;
+    TrainingSettings m_settings;
+    std::uint64_t m_step = 0;
+    std::unique_ptr<DeviceMemory> m_memory;
+    std::unique_ptr<PlanRunner> m_training;
+    std::unique_ptr<PlanRunner> m_inference;
+};
+
+} // namespace epochscope

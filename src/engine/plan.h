@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/schedule.h"
+#include "engine/tiling.h"
+
+namespace epochscope {
+
+/// Ops that need no wait for the whole device between them: one launch.
+struct Stage {
+    unsigned firstOp = 0;
+    unsigned ops = 0;
+    unsigned groups = 0;
+    bool onlyAtStepEnd = false;
+};
+
+/// A pass's ops, cut into tiles and grouped into stages.
+struct Plan {
+    Schedule schedule = Schedule::Launches;
+    Ops ops;
+    Stage opening;             ///< Gathers a burst's first pass, if the others are gathered ahead.
+    std::vector<Stage> stages; ///< With Schedule::OneGroup there is one.
+};
+
+Plan makePlan(PassOps ops, const Tiling& tiling, Schedule schedule);
+
+} // namespace epochscope

@@ -1,0 +1,79 @@
+#include "engine/variant.h"
+
+#include "engine/kernel_files.h"
+#include "network/training_settings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace epochscope {
+namespace {
+
+/// Gives the kernels an enumeration's values: "leaky-relu" becomes ACTIVATION_LEAKY_RELU.
+std::string defineChoices(std::string_view prefix, Choices choices) {
+    std::string lines;
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+        std::string name = choices[i].name;
+        std::ranges::transform(name, name.begin(), [](char c) {
+            return c == '-' ? '_' : (c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c);
+        });
+        lines += fmt::format("#define {}_{} {}\n", prefix, name, i);
+    }
+    return lines;
+}
+
+std::vector<std::string_view> filesOf(const Variant& variant) {
+    std::vector<std::string_view> files{"vector.cl", "shared/records.h", "shared/random.h", "context.cl", "activation.cl", "optimizer.cl", "epilogue.cl", "gather.cl", "loss.cl", "stored_gradient.cl"};
+    if (variant.body == TileBody::TensorCores) {
+        files.insert(files.end(), {"tile/fragment.cl", variant.emulatesMma ? "tile/mma_emulated.cl" : "tile/mma_ptx.cl", "tile/tensor_cores.cl"});
+    } else {
+        files.emplace_back(variant.body == TileBody::Portable ? "tile/portable.cl" : "tile/cpu_vectors.cl");
+    }
+    files.insert(files.end(), {"run_ops.cl", "burst.cl"});
+    return files;
+}
+
+} // namespace
+
+Variant Variant::cpuVectors(unsigned nativeWidth) {
+    return {TileBody::CpuVectors, 1, nativeWidth >= 16 ? 16U : (nativeWidth >= 8 ? 8U : 4U)};
+}
+
+std::string Variant::name() const {
+    if (body == TileBody::TensorCores) {
+        return "tensor cores";
+    }
+    return body == TileBody::Portable ? fmt::format("portable tiles of {} work-items", groupSize)
+                                      : fmt::format("vectors of {} floats", vectorWidth);
+}
+
+std::string Variant::source() const {
+    std::string text = fmt::format("#define GROUP {}U\n#define VEC {}\n", groupSize, vectorWidth) +
+                       defineChoices("ACTIVATION", choicesOf(Activation{})) + defineChoices("LOSS", choicesOf(Loss{})) +
+                       defineChoices("OPTIMIZER", choicesOf(Optimizer{})) + preamble;
+    for (const std::string_view file : filesOf(*this)) {
+        text += fmt::format("\n#line 1 \"{}\"\n{}", file, kernelFile(file));
+    }
+    return text;
+}
+
+std::vector<Variant> variantsFor(const Device& device) {
+    std::vector<Variant> variants;
+    if (device.type == DeviceType::Cpu) {
+        variants.push_back(Variant::cpuVectors(device.vectorWidth));
+    } else if (device.hasTensorCores) {
+        variants.push_back(Variant::tensorCores());
+    }
+    for (const unsigned groupSize : {256U, 64U}) {
+        if (groupSize <= device.largestGroup) {
+            variants.push_back(Variant::portable(groupSize));
+        }
+    }
+    if (device.type != DeviceType::Cpu) {
+        variants.push_back(Variant::cpuVectors(4));
+    }
+    return variants;
+}
+
+} // namespace epochscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "opencl/devices.h"
+
+namespace epochscope {
+
+enum class TileBody : std::uint8_t { CpuVectors, Portable, TensorCores };
+
+/// One way of building the kernels.
+struct Variant {
+    TileBody body = TileBody::CpuVectors;
+    unsigned groupSize = 1;
+    unsigned vectorWidth = 4;
+    bool emulatesMma = false;  ///< Lets the tensor-core body run, slowly, on any device.
+    std::string preamble = {}; ///< Source that goes before the kernels.
+
+    static Variant cpuVectors(unsigned nativeWidth);
+    static Variant portable(unsigned groupSize = 256) { return {TileBody::Portable, groupSize}; }
+    static Variant tensorCores(bool emulated = false) { return {TileBody::TensorCores, 256, 4, emulated}; }
+
+    /// "tensor cores", for people.
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] std::string source() const;
+};
+
+/// What may work on `device`, fastest first.
+std::vector<Variant> variantsFor(const Device& device);
+
+} // namespace epochscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/backend.h"
+#include "network/json.h"
+
+namespace epochscope {
+
+/// A network to time, on random samples.
+struct Workload {
+    Network network;
+    TrainingSettings settings;
+    std::uint32_t rows = 0;
+};
+
+/// One entry of a workloads file. Throws an InputError if it is malformed or has a layer that is not dense.
+Workload readWorkload(const Json& json);
+
+/// Microseconds that `train` takes for a step: the median of five stretches.
+double timeStep(Backend& backend, const Workload& workload, Schedule schedule = Schedule::Automatic);
+
+} // namespace epochscope

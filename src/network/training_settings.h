@@ -1,0 +1,48 @@
+#pragma once
+
+#include "network/network.h"
+#include "network/setting.h"
+
+namespace epochscope {
+
+// The kernels rely on this order: from RmsProp on there is a second moment, from Adam on always a first.
+enum class Optimizer : std::uint8_t { Sgd, Nesterov, RmsProp, Adam, AdamW };
+enum class RateSchedule : std::uint8_t { Constant, Step, Cosine };
+enum class Initialization : std::uint8_t { Automatic, Xavier, He, Uniform, Zero };
+enum class Precision : std::uint8_t { Tf32, Fp32 };
+
+Choices choicesOf(Optimizer);
+Choices choicesOf(RateSchedule);
+Choices choicesOf(Initialization);
+Choices choicesOf(Precision);
+
+struct TrainingSettings {
+    double rate = 0.001;
+    unsigned batch = 32;
+    unsigned epochs = 10;
+    Optimizer optimizer = Optimizer::Adam;
+    double momentum = 0.9;
+    RateSchedule schedule = RateSchedule::Constant;
+    Loss loss = Loss::CrossEntropy;
+    double l1 = 0;
+    double l2 = 0;
+    double clip = 0;
+    Initialization initialization = Initialization::Automatic;
+    unsigned seed = 1;
+    Precision precision = Precision::Tf32;
+
+    static Settings<TrainingSettings> settings();
+
+    /// Whether a run can go on from these settings to `other`.
+    [[nodiscard]] bool differsOnlyLive(const TrainingSettings& other) const;
+
+    bool operator==(const TrainingSettings&) const = default;
+};
+
+/// How fast RMSprop and Adam forget squared gradients, and what keeps their divisor from zero.
+inline double secondMomentDecay(Optimizer optimizer) {
+    return optimizer == Optimizer::RmsProp ? 0.99 : 0.999;
+}
+constexpr double optimizerEpsilon = 1e-8;
+
+} // namespace epochscope

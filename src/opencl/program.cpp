@@ -1,0 +1,81 @@
+#include "opencl/program.h"
+
+#include "opencl/device_error.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <optional>
+#include <random>
+#include <sstream>
+
+namespace epochscope::opencl {
+namespace {
+
+// Some processors are a hundred times slower on the denormals that Adam's moments decay to.
+constexpr const char* buildOptions = "-cl-std=CL1.2 -cl-denorms-are-zero -w";
+
+std::string digest(std::string_view bytes) {
+    return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes));
+}
+
+/// A cached file is its whole key, the binary's digest, then the binary. Drivers crash on a damaged one.
+std::optional<cl::Program> loadCached(const cl::Context& context, const cl::Device& device, const std::filesystem::path& file, const std::string& key) {
+    std::ostringstream stream;
+    stream << std::ifstream(file, std::ios::binary).rdbuf();
+    const std::string content = std::move(stream).str();
+    const std::size_t header = key.size() + digest({}).size();
+    if (content.size() <= header || !content.starts_with(key + digest(std::string_view(content).substr(header)))) {
+        return std::nullopt;
+    }
+    cl_int status = CL_SUCCESS;
+    const cl::Program::Binaries binaries{{content.begin() + static_cast<std::ptrdiff_t>(header), content.end()}};
+    cl::Program program(context, {device}, binaries, nullptr, &status);
+    if (status != CL_SUCCESS || program.build({device}, buildOptions) != CL_SUCCESS) {
+        return std::nullopt;
+    }
+    return program;
+}
+
+/// A cache that cannot be written only costs time, so failures pass in silence.
+void storeCached(const cl::Program& program, const std::filesystem::path& file, const std::string& key) {
+    const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
+    if (binaries.empty()) {
+        return;
+    }
+    const std::string binary(binaries[0].begin(), binaries[0].end());
+    std::error_code ignored;
+    std::filesystem::create_directories(file.parent_path(), ignored);
+    const auto draft = std::filesystem::path(file).replace_extension(fmt::format("{:x}", std::random_device{}()));
+    std::ofstream(draft, std::ios::binary) << key << digest(binary) << binary;
+    std::filesystem::rename(draft, file, ignored);
+    std::filesystem::remove(draft, ignored);
+}
+
+} // namespace
+
+cl::Program buildProgram(const cl::Context& context, const Device& device, const std::string& source, const ProgramCache& cache) {
+    const cl::Device handle(device.id, true);
+    const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", device.name, device.platform, device.driver, cache.system, buildOptions, source);
+    const auto file = cache.folder / (digest(key) + ".bin");
+    if (!cache.folder.empty()) {
+        if (auto cached = loadCached(context, handle, file, key)) {
+            return *cached;
+        }
+    }
+
+    cl_int status = CL_SUCCESS;
+    cl::Program program(context, source, false, &status);
+    check(status, "loading the kernels");
+    status = program.build({handle}, buildOptions);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+        throw DeviceError(fmt::format("The driver could not compile the kernels: {:.600}", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle)));
+    }
+    check(status, "compiling the kernels");
+    if (!cache.folder.empty()) {
+        storeCached(program, file, key);
+    }
+    return program;
+}
+
+} // namespace epochscope::opencl

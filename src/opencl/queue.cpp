@@ -1,0 +1,35 @@
+#include "opencl/queue.h"
+
+#include "network/input_error.h"
+#include "network/text.h"
+
+#include <fmt/core.h>
+
+namespace epochscope::opencl {
+
+Queue::Queue(Device opened) : device(std::move(opened)) {
+    const cl::Device handle(device.id, true);
+    cl_int status = CL_SUCCESS;
+    context = cl::Context(handle, nullptr, nullptr, nullptr, &status);
+    check(status, "opening " + device.name);
+    commands = cl::CommandQueue(context, handle, 0, &status);
+    check(status, "opening " + device.name);
+}
+
+void Queue::expectRoom(std::uint64_t bytes, std::string_view what, std::string_view remedy) const {
+    // Kernels address a buffer with 32-bit counts of floats.
+    const std::uint64_t limit = std::min<std::uint64_t>(device.largestBuffer, 0xffffffffULL * sizeof(float));
+    if (bytes > limit) {
+        throw InputError(fmt::format("{} needs {} of memory, but {} can give it at most {}. {}", what, bytesText(bytes), device.name, bytesText(limit), remedy));
+    }
+}
+
+cl::Buffer Queue::share(const void* data, std::size_t bytes) const {
+    const cl_mem_flags flags = CL_MEM_READ_ONLY | (device.type == DeviceType::Cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+    cl_int status = CL_SUCCESS;
+    cl::Buffer buffer(context, flags, bytes, const_cast<void*>(data), &status);
+    check(status, "copying data to the device");
+    return buffer;
+}
+
+} // namespace epochscope::opencl

@@ -1,0 +1,114 @@
+#include "project/design.h"
+
+#include <fmt/core.h>
+
+namespace epochscope {
+namespace {
+
+constexpr std::uint64_t maxDesignBytes = 1U << 20U;
+constexpr const char* versionKey = "epochscope-design";
+
+Path readPath(const Json& json, const std::string& key) {
+    return toPath(QString::fromStdString(readText(json[key], key)));
+}
+
+std::string writePath(const Path& path, const Path& folder) {
+    const Path whole = absolute(path).lexically_normal();
+    const Path relative = folder.empty() ? Path() : whole.lexically_relative(absolute(folder).lexically_normal());
+    return QString::fromStdU16String((relative.empty() ? whole : relative).generic_u16string()).toStdString();
+}
+
+Activation readActivation(const Json& json, const std::string& key) {
+    return parseChoice<Activation>(readText(json[key], key), key);
+}
+
+void applyData(const Json& json, DataSource& data) {
+    readSettings<DataSettings>(json, "\"data\"", data, {"file", "test", "targets"});
+    data.file = json.contains("file") ? readPath(json, "file") : data.file;
+    data.test = json.contains("test") ? readPath(json, "test") : data.test;
+    if (json.contains("targets")) {
+        data.targets.clear();
+        for (const Json& target : json["targets"]) {
+            data.targets.push_back(target.is_number_unsigned() ? target.dump() : readText(target, "targets"));
+        }
+    }
+}
+
+Json dataJson(const DataSource& data, const Path& folder) {
+    Json json = settingsJson<DataSettings>(data);
+    if (!isGenerated(data.source)) {
+        json.erase("samples");
+        json.erase("noise");
+    }
+    if (data.source == Source::File) {
+        json["file"] = writePath(data.file, folder);
+    }
+    if (!data.test.empty()) {
+        json["test"] = writePath(data.test, folder);
+    }
+    if (!data.targets.empty()) {
+        json["targets"] = data.targets;
+    }
+    return json;
+}
+
+} // namespace
+
+Json parseDesign(std::string_view text, const Path& folder) {
+    Json json = parseJson(text);
+    const Json version = json.is_object() ? json.value(versionKey, Json(designFormatVersion)) : Json(designFormatVersion);
+    if (version != designFormatVersion) {
+        throw InputError(fmt::format("This design has format version {:.20}, and this EpochScope reads version {}. Update EpochScope.", jsonText(version), designFormatVersion));
+    }
+    Design checked;
+    applyJson(json, checked);
+    for (const char* key : {"file", "test"}) {
+        if (json.contains("data") && json["data"].contains(key)) {
+            json["data"][key] = writePath(folder / readPath(json["data"], key), {});
+        }
+    }
+    return json;
+}
+
+Json readDesignFile(const Path& file) {
+    return aboutFile(file, [&] { return parseDesign(readTextFile(file, maxDesignBytes), absolute(file).parent_path()); });
+}
+
+void applyJson(const Json& json, Design& design) {
+    expectObject(json, "The design", {versionKey, "title", "about", "data", "layers", "activation", "output", "training", "pace"});
+    design.title = json.contains("title") ? readText(json["title"], "title") : design.title;
+    design.about = json.contains("about") ? readText(json["about"], "about") : design.about;
+    if (json.contains("data")) {
+        applyData(json["data"], design.data);
+    }
+    Activation activation = design.hidden.empty() ? Layer{}.activation : design.hidden.front().activation;
+    if (json.contains("activation")) {
+        activation = readActivation(json, "activation");
+        for (Layer& layer : design.hidden) {
+            layer.activation = activation;
+        }
+    }
+    design.hidden = json.contains("layers") ? readLayers(json["layers"], activation) : design.hidden;
+    design.output = json.contains("output") ? readActivation(json, "output") : design.output;
+    if (json.contains("training")) {
+        readSettings(json["training"], "\"training\"", design.training);
+    }
+    design.pace = json.contains("pace") ? readSetting(json["pace"], {.key = "pace", .most = 1e9}) : design.pace;
+}
+
+Json designJson(const Design& design, const Path& folder) {
+    return {{versionKey, designFormatVersion},
+            {"title", design.title},
+            {"about", design.about},
+            {"data", dataJson(design.data, folder)},
+            {"layers", layersJson(design.hidden)},
+            {"output", describe(design.output).name},
+            {"training", settingsJson(design.training)},
+            {"pace", design.pace}};
+}
+
+void saveDesign(const Design& design, const Path& file) {
+    writeFile(file, jsonText(designJson(design, absolute(file).parent_path()), 2) + '\n');
+}
+
+} // namespace epochscope

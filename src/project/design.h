@@ -1,0 +1,45 @@
+#pragma once
+
+#include "network/json.h"
+#include "network/training_settings.h"
+#include "readers/files.h"
+#include "samples/data_settings.h"
+
+namespace epochscope {
+
+constexpr int designFormatVersion = 1;
+
+struct DataSource : DataSettings {
+    Path file; ///< Only for Source::File.
+    Path test; ///< Empty if there is none, or if `file` is a folder that holds its own.
+    std::vector<std::string> targets;
+
+    bool operator==(const DataSource&) const = default;
+};
+
+/// All that decides a run, apart from the device.
+struct Design {
+    std::string title;
+    std::string about;
+    DataSource data;
+    std::vector<Layer> hidden;
+    Activation output = Activation::Linear;
+    TrainingSettings training;
+    double pace = 0; ///< Steps a second in the studio; 0 is unlimited.
+
+    bool operator==(const Design&) const = default;
+};
+
+/// A design's JSON as written, with whatever it leaves out still open. Its paths are made absolute.
+Json readDesignFile(const Path& file);
+/// The same for JSON whose paths are relative to `folder`.
+Json parseDesign(std::string_view text, const Path& folder);
+
+/// Overwrites what `json` names. Throws an InputError that names the key at fault.
+void applyJson(const Json& json, Design& design);
+
+/// The whole design. Paths are relative to `folder`, or absolute if it is empty.
+Json designJson(const Design& design, const Path& folder = {});
+void saveDesign(const Design& design, const Path& file);
+
+} // namespace epochscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "network/input_error.h"
+
+#include <QString>
+
+#include <filesystem>
+#include <functional>
+
+namespace epochscope {
+
+using Path = std::filesystem::path;
+
+inline QString qString(const Path& path) {
+    return QString::fromStdU16String(path.u16string());
+}
+inline Path toPath(const QString& text) {
+    return text.toStdU16String();
+}
+inline std::string pathText(const Path& path) {
+    return qString(path).toStdString();
+}
+
+/// Told how much of a long job is done, from 0 to 1. It may throw to cancel the job.
+using Progress = std::function<void(double)>;
+
+/// Runs `work`, and puts the file's name before any complaint about it.
+template <class Work> auto aboutFile(const Path& file, const Work& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        throw InputError(pathText(file) + ": " + error.what(), error.field());
+    }
+}
+
+/// Throws an InputError unless `file` is a file with something in it.
+void expectContent(const Path& file);
+
+/// A text file as UTF-8, from UTF-8 or, with a byte-order mark, UTF-16 or UTF-32.
+std::string readTextFile(const Path& file, std::uint64_t maxBytes);
+
+/// Replaces `file` whole or not at all. Throws a std::runtime_error that names it.
+void writeFile(const Path& file, std::string_view content);
+
+} // namespace epochscope

@@ -1,0 +1,108 @@
+#include "samples/generators.h"
+
+#include "shared/random.h"
+
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <stdexcept>
+
+namespace epochscope {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+/// One point's random numbers, so that more samples leave the earlier ones where they were.
+class Dice {
+public:
+    Dice(unsigned seed, unsigned point) : m_key(counter::random_key(seed, counter::PURPOSE_GENERATOR, point)) {}
+
+    double between(double low, double high) { return low + (high - low) * counter::random_unit(m_key, m_rolls++); }
+
+    double normal() {
+        const double radius = std::sqrt(-2 * std::log(1 - between(0, 1)));
+        return radius * std::cos(between(0, 2 * pi));
+    }
+
+private:
+    unsigned m_key;
+    unsigned m_rolls = 0;
+};
+
+struct Point {
+    double x = 0;
+    double y = 0;
+    unsigned label = 0;
+};
+
+Point polar(double radius, double angle, unsigned label) {
+    return {radius * std::cos(angle), radius * std::sin(angle), label};
+}
+
+Point classPoint(Source source, unsigned index, Dice& dice) {
+    const unsigned side = index % 2;
+    const double sign = side == 0 ? 1 : -1;
+    const double u = dice.between(0, 1);
+    const double v = dice.between(0, 1);
+    switch (source) {
+    case Source::Xor: {
+        const double half = index / 2 % 2 == 0 ? 1 : -1;
+        return {half * (0.06 + 0.9 * u), half * sign * (0.06 + 0.9 * v), side};
+    }
+    case Source::Circles:
+        return polar(side == 0 ? 0.45 * std::sqrt(u) : 0.7 + 0.25 * u, 2 * pi * v, side);
+    case Source::Blobs: {
+        const Point centre = polar(0.58, pi / 2 + 2 * pi / 3 * (index % 3), index % 3);
+        return {centre.x + 0.16 * dice.normal(), centre.y + 0.16 * dice.normal(), centre.label};
+    }
+    case Source::Spirals: {
+        const double along = std::pow(u, 0.7);
+        return polar(sign * (0.06 + 0.9 * along), 3.25 * pi * along, side);
+    }
+    case Source::Moons:
+        return {sign * (0.62 * std::cos(pi * u) - 0.31), sign * (0.9 * std::sin(pi * u) - 0.22), side};
+    default:
+        throw std::invalid_argument("This source has no classes to generate.");
+    }
+}
+
+double height(Source source, double x, double y) {
+    return source == Source::Curve ? 0.6 * std::sin(2.5 * pi * x) * std::exp(-x * x) + 0.35 * x
+                                   : std::sin(pi * x) * std::cos(0.8 * pi * y);
+}
+
+} // namespace
+
+Table generateTable(const DataSettings& settings) {
+    const bool classes = settings.source != Source::Curve && settings.source != Source::Surface;
+    Table table;
+    table.columns.resize(settings.source == Source::Curve ? 2 : 3);
+    table.columns[0].name = "x";
+    table.columns[1].name = "y";
+    if (settings.source != Source::Curve) {
+        table.columns[2].name = classes ? "class" : "z";
+    }
+
+    for (unsigned i = 0; i < settings.samples; ++i) {
+        Dice dice(settings.dataSeed, i);
+        table.lines.push_back(i + 1);
+        if (classes) {
+            const Point point = classPoint(settings.source, i, dice);
+            constexpr std::array names{"A", "B", "C"};
+            table.columns[0].append({}, point.x + 0.25 * settings.noise * dice.normal());
+            table.columns[1].append({}, point.y + 0.25 * settings.noise * dice.normal());
+            table.columns[2].append(names.at(point.label), std::nullopt);
+        } else {
+            const double x = dice.between(-1, 1);
+            const double y = dice.between(-1, 1);
+            table.columns[0].append({}, x);
+            if (settings.source == Source::Surface) {
+                table.columns[1].append({}, y);
+            }
+            table.columns.back().append({}, height(settings.source, x, y) + 0.5 * settings.noise * dice.normal());
+        }
+    }
+    return table;
+}
+
+} // namespace epochscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace epochscope {
+
+constexpr std::uint32_t maxRows = 1U << 30U;
+
+/// Numbers of rows in a set of samples.
+using Rows = std::vector<std::uint32_t>;
+
+/// Rows of numbers, ready for a network. Inputs are either floats or bytes.
+struct Samples {
+    std::uint32_t rows = 0;
+    unsigned width = 0;
+    std::vector<float> floats;
+    std::vector<std::uint8_t> bytes; ///< Each stands for byte × byteScale + byteOffset.
+    float byteScale = 1;
+    float byteOffset = 0;
+    unsigned targetWidth = 1;
+    std::vector<float> targets; ///< A class number or `targetWidth` values a row. Empty if unknown.
+
+    [[nodiscard]] float input(std::size_t row, unsigned column) const;
+    [[nodiscard]] Rows allRows() const;
+};
+
+} // namespace epochscope

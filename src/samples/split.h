@@ -1,0 +1,20 @@
+#pragma once
+
+#include "samples/samples.h"
+
+#include <span>
+
+namespace epochscope {
+
+struct Split {
+    Rows training;
+    Rows validation; ///< Empty if the set is too small to spare a row.
+};
+
+/// Holds out `share` of each stratum, at random, but never all of one. Strata count from 0.
+Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsigned seed);
+
+/// Strata for a numeric target: bands from its lowest values to its highest.
+std::vector<std::uint32_t> bandsOf(std::span<const double> values);
+
+} // namespace epochscope

@@ -1,0 +1,168 @@
+#include "training/run.h"
+
+#include "network/initial_weights.h"
+#include "training/rate_schedule.h"
+#include "training/stopwatch.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace epochscope {
+namespace {
+
+constexpr std::size_t maxProbeRows = 2048;
+
+Rows spreadOf(const Rows& rows) {
+    Rows spread(std::min(rows.size(), maxProbeRows));
+    for (std::size_t i = 0; i < spread.size(); ++i) {
+        spread[i] = rows[i * rows.size() / spread.size()];
+    }
+    return spread;
+}
+
+Reading readingOf(const Score& score) {
+    return {score.loss(), score.measure()};
+}
+
+bool isFinite(const HistoryPoint& point) {
+    return std::isfinite(point.training.loss) && (!point.validation || std::isfinite(point.validation->loss));
+}
+
+} // namespace
+
+Run::Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network, TrainingSettings settings)
+    : m_dataset(std::move(dataset)), m_placed(place(backend, network, settings)),
+      m_cadence(stepsInEpoch(), m_placed.training.count(), m_placed.validation ? m_placed.validation->count() : 0) {
+    model().load({.weights = initialWeights(network, settings.initialization, settings.seed)});
+    record(true);
+}
+
+Run::Placed Run::place(Backend& backend, const Network& network, TrainingSettings settings) const {
+    const Split& split = m_dataset->split;
+    settings.batch = std::min(settings.batch, static_cast<unsigned>(split.training.size()));
+    auto model = backend.createModel(network, settings);
+    const DeviceSamples all = backend.upload(m_dataset->samples);
+    return {std::move(model), all.part(split.training), all.part(spreadOf(split.training)),
+            split.validation.empty() ? std::nullopt : std::optional(all.part(split.validation))};
+}
+
+std::uint64_t Run::stepsInEpoch() const {
+    return stepsPerEpoch(m_placed.training.count(), settings().batch);
+}
+
+std::uint64_t Run::samplesSeen() const {
+    return step() / stepsInEpoch() * m_placed.training.count() + step() % stepsInEpoch() * settings().batch;
+}
+
+void Run::advance(std::uint64_t maxSteps) {
+    if (isOver() || maxSteps == 0) {
+        return;
+    }
+    const std::uint64_t first = step();
+    const std::uint64_t total = totalSteps();
+    const Cadence::Stop stop = m_cadence.nextAfter(first);
+    const Stopwatch clock;
+    std::vector<double> rates(std::min({maxSteps, m_bursts.steps(), stop.step - first, total - first}));
+    for (std::size_t i = 0; i < rates.size(); ++i) {
+        rates[i] = rateAt(settings(), first + i, total);
+    }
+    const auto scores = model().train(m_placed.training, rates);
+    m_bursts.record(rates.size(), clock.seconds());
+    m_seconds += clock.seconds();
+
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+        if (!std::isfinite(scores[i].lossSum)) {
+            fail(first + i + 1);
+            return;
+        }
+        m_sinceLastPoint += scores[i];
+    }
+    if (step() == stop.step || step() == total) {
+        record(stop.validates || step() == total);
+    }
+}
+
+bool Run::isCheapToScore() const {
+    constexpr std::uint64_t cheapWork = 8'000'000;
+    return m_placed.probe.count() == m_placed.training.count() && model().network().weightCount() * m_dataset->samples->rows <= cheapWork;
+}
+
+HistoryPoint Run::measure(bool validates) {
+    // A large set is not scored again: the batches' own scores stand in for it.
+    const bool exact = m_sinceLastPoint.rows == 0 || isCheapToScore();
+    HistoryPoint point{step(), m_seconds, readingOf(exact ? model().evaluate(m_placed.probe) : m_sinceLastPoint), {}};
+    if (validates && m_placed.validation) {
+        point.validation = readingOf(model().evaluate(*m_placed.validation));
+    }
+    return point;
+}
+
+void Run::record(bool validates) {
+    const Stopwatch clock;
+    const HistoryPoint point = measure(validates);
+    m_sinceLastPoint = {};
+    // The last step's update is not yet in any batch's score.
+    if (isFinite(point) && (step() < totalSteps() || point.validation || isFinite(measure(false)))) {
+        m_history.points.push_back(point);
+    } else {
+        fail(step());
+    }
+    m_seconds += clock.seconds();
+}
+
+std::optional<HistoryPoint> Run::peek() {
+    if (m_sinceLastPoint.rows == 0 || diverged()) {
+        return std::nullopt;
+    }
+    const HistoryPoint point = measure(isCheapToScore());
+    return isFinite(point) ? std::optional(point) : std::nullopt;
+}
+
+void Run::fail(std::uint64_t atStep) {
+    m_failure = atStep == 0
+        ? "The loss is not a finite number even before training: the first weights make the sums overflow. Use the automatic start, or fewer layers."
+        : fmt::format("The loss stopped being a finite number (NaN or infinity) at step {}, in epoch {}: the weights grew without bound. "
+                      "Lower the rate from {:g} to about {:g}, or turn on clipping.",
+                      atStep, (atStep - 1) / stepsInEpoch() + 1, settings().rate, settings().rate / 10);
+}
+
+void Run::markEdit(const std::string& key, const std::string& value) {
+    if (step() > 0) {
+        std::erase_if(m_history.edits, [&](const Edit& edit) { return edit.step == step() && edit.key == key; });
+        m_history.edits.push_back({step(), m_seconds, key, value});
+    }
+}
+
+void Run::retune(const TrainingSettings& wanted) {
+    const TrainingSettings before = settings();
+    TrainingSettings after = before;
+    for (const auto& setting : TrainingSettings::settings()) {
+        if (setting.live) {
+            setting.set(after, setting.get(wanted));
+        }
+    }
+    model().retune(after);
+    for (const auto& setting : TrainingSettings::settings()) {
+        if (setting.get(before) != setting.get(after)) {
+            markEdit(setting.key, setting.text(setting.get(after)));
+        }
+    }
+}
+
+void Run::moveTo(Backend& backend) {
+    Placed moved = place(backend, model().network(), settings());
+    moved.model->load(model().save());
+    m_placed = std::move(moved);
+    m_bursts = {};
+    markEdit("device", backend.device().name);
+}
+
+void Run::restore(const ModelState& state, History history) {
+    model().load(state);
+    m_history = std::move(history);
+    m_seconds = m_history.points.empty() ? 0 : m_history.points.back().seconds;
+    m_sinceLastPoint = {};
+}
+
+} // namespace epochscope

@@ -1,0 +1,21 @@
+#include "workflow/csv_writing.h"
+
+#include <QByteArray>
+#include <csv.h>
+
+namespace epochscope {
+
+std::string csvCell(std::string_view text) {
+    bool isNumber = false;
+    QByteArray(text.data(), std::ssize(text)).toDouble(&isNumber);
+    const bool looksLikeFormula = !isNumber && text.find_first_of("=+-@\t\r") == 0;
+    std::string cell = (looksLikeFormula ? "'" : "") + std::string(text);
+    if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) {
+        return cell;
+    }
+    std::string inQuotes(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
+    csv_write(inQuotes.data(), inQuotes.size(), cell.data(), cell.size());
+    return inQuotes;
+}
+
+} // namespace epochscope

@@ -1,0 +1,70 @@
+#include "workflow/session.h"
+
+#include "workflow/defaults.h"
+
+#include <QCryptographicHash>
+#include <QStandardPaths>
+#include <QSysInfo>
+#include <QtEndian>
+
+namespace epochscope {
+namespace {
+
+std::string sha256Of(std::vector<float> weights) {
+    qToLittleEndian<float>(weights.data(), std::ssize(weights), weights.data());
+    const auto bytes = std::as_bytes(std::span(weights));
+    return QCryptographicHash::hash(QByteArrayView(bytes.data(), std::ssize(bytes)), QCryptographicHash::Sha256).toHex().toStdString();
+}
+
+} // namespace
+
+ProgramCache userProgramCache() {
+    const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
+    return {folder.isEmpty() ? Path() : toPath(folder) / "epochscope" / "programs",
+            (QSysInfo::prettyProductName() + ' ' + QSysInfo::kernelVersion()).toStdString()};
+}
+
+Session::Session(Backend& backend, const Opened& opened)
+    : m_backend(&backend), m_run(backend, opened.dataset, networkOf(opened.design, opened.dataset->encoding), opened.design.training),
+      m_startingDesign(opened.run ? opened.run->design : opened.design), m_startingDevice(opened.run ? opened.run->device : backend.device().name) {
+    if (opened.run) {
+        m_run.restore(opened.run->state, opened.run->history);
+    }
+}
+
+void Session::retune(const TrainingSettings& settings) {
+    m_run.retune(settings);
+    if (m_run.step() == 0) {
+        m_startingDesign.training = settings;
+    }
+}
+
+void Session::moveTo(Backend& backend) {
+    m_run.moveTo(backend);
+    m_backend = &backend;
+    if (m_run.step() == 0) {
+        m_startingDevice = backend.device().name;
+    }
+}
+
+Results Session::results() {
+    const Dataset& dataset = m_run.dataset();
+    const auto measure = [&](const DeviceSamples& part) { return measureMetrics(m_run.model(), part, dataset.encoding); };
+    Results results{measure(m_run.trainingPart()), {}, {}, sha256Of(m_run.model().weights())};
+    if (const auto& validation = m_run.validationPart()) {
+        results.validation = measure(*validation);
+    }
+    if (dataset.test) {
+        results.test = measure(m_backend->upload(dataset.test));
+    }
+    return results;
+}
+
+std::int64_t Session::save(const Path& project) {
+    if (m_run.diverged()) {
+        throw std::runtime_error("This run diverged, so it has no weights worth saving. Lower the rate and train again.");
+    }
+    return addRun(project, {m_startingDesign, m_run.dataset().encoding, m_startingDevice, m_run.history(), m_run.model().save()});
+}
+
+} // namespace epochscope

@@ -1,0 +1,69 @@
+#include "engine/backend.h"
+#include "engine/known_answers.h"
+#include "network/initial_weights.h"
+#include "network/input_error.h"
+#include "opencl/device_error.h"
+#include "reference/reference_model.h"
+#include "samples/random_samples.h"
+#include "support/test_device.h"
+
+#include <gmock/gmock.h>
+
+namespace epochscope::test {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+/// Builds and runs, like a driver with a bug, but its products are slightly wrong.
+Variant miscalculating() {
+    Variant variant = variantsFor(device()).front();
+    variant.preamble = "#undef fma\n#define fma(a, b, c) ((a) * (b) * 1.1f + (c))\n";
+    return variant;
+}
+
+TEST(KnownAnswers, AreTheReferences) {
+    for (const KnownAnswer& known : knownAnswers()) {
+        const auto before = initialWeights(known.network, known.settings.initialization, known.settings.seed);
+        reference::ReferenceModel reference(known.network, known.settings, before);
+        const Samples samples = randomSamples(known.network, known.rows, 1);
+        double lossSum = 0;
+        for (unsigned step = 0; step < known.steps; ++step) {
+            lossSum += reference.trainStep(samples, known.settings.rate).loss();
+        }
+        const Fingerprint found = fingerprint(lossSum, before, {reference.weights().begin(), reference.weights().end()});
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            EXPECT_NEAR(found[i], known.expected[i], 1e-5 * std::abs(found[i]));
+        }
+    }
+}
+
+TEST(Backend, TakesTheFastestPathOnAHealthyDevice) {
+    Backend backend(device(), programCache());
+    EXPECT_EQ(backend.variantFor(Precision::Tf32).body, variantsFor(device()).front().body);
+    EXPECT_NE(backend.variantFor(Precision::Fp32).body, TileBody::TensorCores);
+    EXPECT_THAT(backend.notes(), ::testing::IsEmpty());
+}
+
+TEST(Backend, AFastPathThatIsWrongOrWillNotBuildGivesWayAndSaysSo) {
+    Variant broken = Variant::tensorCores();
+    broken.preamble = "#error no tensor cores here\n";
+    Backend backend(device(), programCache(), {broken, miscalculating(), Variant::portable()});
+    EXPECT_EQ(backend.variantFor(Precision::Tf32).body, TileBody::Portable);
+    EXPECT_EQ(backend.precisionFor(Precision::Tf32), Precision::Fp32);
+    EXPECT_THAT(backend.notes(), ::testing::ElementsAre(HasSubstr("no tensor cores here"), HasSubstr("self-test")));
+}
+
+TEST(Backend, RefusesADeviceOnWhichNothingIsRight) {
+    Backend backend(device(), programCache(), {miscalculating()});
+    EXPECT_THAT([&] { backend.variantFor(Precision::Tf32); }, ThrowsMessage<DeviceError>(HasSubstr("pick another device")));
+}
+
+TEST(Backend, RefusesANetworkTooLargeForMemory) {
+    Backend backend(device(), programCache());
+    const Network huge{10, {{maxUnits}, {maxUnits}, {2, Activation::Linear}}};
+    EXPECT_THAT([&] { backend.createModel(huge, {}); }, ThrowsMessage<InputError>(HasSubstr("TB of memory")));
+}
+
+} // namespace
+} // namespace epochscope::test

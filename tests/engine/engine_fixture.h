@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/model.h"
+#include "engine/variant.h"
+
+#include <gtest/gtest.h>
+
+namespace epochscope::test {
+
+/// A network, its settings, and how much of what to train it on.
+struct Problem {
+    Network network;
+    TrainingSettings settings;
+    std::uint32_t rows = 45;
+    unsigned steps = 4;
+    bool bytes = false;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Problem& problem);
+
+struct Body {
+    const char* name;
+    Variant variant;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Body& body);
+
+/// Runs each test on every tile body. Tensor cores are real where the device has them, else emulated.
+class EngineTest : public ::testing::TestWithParam<Body> {
+protected:
+    static std::unique_ptr<Model> createModel(const Problem& problem, Schedule schedule);
+    static DeviceSamples upload(Samples samples);
+    static Samples samplesOf(const Problem& problem);
+
+    /// Trains on both schedules, which must agree bit for bit, and holds them to the reference.
+    static void expectMatchesReference(const Problem& problem);
+};
+
+} // namespace epochscope::test
