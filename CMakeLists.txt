@@ -15,13 +15,13 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
 endif()
 
-option(EPOCHSCOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EPOCHSCOPE_TESTS "Build the tests" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)
-#add_subdirectory(ui)
+add_subdirectory(ui)
 if(EPOCHSCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)

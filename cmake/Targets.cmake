@@ -25,3 +25,11 @@ function(epochscope_program name main library)
     target_compile_definitions(${name} PRIVATE EPOCHSCOPE_VERSION="${PROJECT_VERSION}")
     epochscope_set_options(${name})
 endfunction()
+
+# Builds the files under resources/ that match the patterns into `target`, as ":/<path>".
+function(epochscope_resources target name)
+    set(base "${PROJECT_SOURCE_DIR}/resources")
+    list(TRANSFORM ARGN PREPEND "${base}/")
+    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+    qt_add_resources(${target} ${name} PREFIX / BASE "${base}" FILES ${files})
+endfunction()

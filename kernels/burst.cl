@@ -1,13 +1,13 @@
 // What comes before and after the passes of a burst, for all of them at once.
-#define FOR_MY_ITEMS(name, count)                                         \
-    const uint each = divide_up(count, get_global_size(0));               \
+#define FOR_MY_ITEMS(name, count)                                                                            \
+    const uint each = divide_up(count, get_global_size(0));                                                  \
     for (uint name = get_global_id(0) * each, end = min(name + each, count); name < end; ++name)
 
 // Chooses each pass's samples from `set`. A short pass is filled up with its first.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-pick_samples(global float* memory, global const uint* restrict set) {
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void pick_samples(global float* memory,
+                                                                            global const uint* restrict set) {
     const Burst burst = *(global const Burst*)memory;
-    FOR_MY_ITEMS(slot, burst.passes * burst.pass_rows) {
+    FOR_MY_ITEMS (slot, burst.passes * burst.pass_rows) {
         const Pass pass = passes_in(memory)[slot / burst.pass_rows];
         const uint row = slot % burst.pass_rows;
         uint position = pass.position + (row < pass.rows ? row : 0);
@@ -23,7 +23,7 @@ pick_samples(global float* memory, global const uint* restrict set) {
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void total_scores(global float* memory) {
     const Burst burst = *(global const Burst*)memory;
     const uint chunks = divide_up(burst.pass_rows, SCORE_CHUNK);
-    FOR_MY_ITEMS(slot, burst.passes * chunks) {
+    FOR_MY_ITEMS (slot, burst.passes * chunks) {
         const uint pass = slot / chunks, first = slot % chunks * SCORE_CHUNK;
         const uint row_end = min(first + SCORE_CHUNK, passes_in(memory)[pass].rows);
         global const float2* scores = (global const float2*)(memory + burst.scores) + pass * burst.pass_rows;

@@ -32,10 +32,9 @@ typedef struct {
 #define LANES(op) (1U << LANE_SHIFT(op))
 #define LANE(op) (ITEM & (LANES(op) - 1))
 #define ROWS_AT_ONCE(op) (GROUP >> LANE_SHIFT(op))
-#define FOR_MY_ROWS(name, op, tile)                                              \
-    for (uint name = (tile).row + (ITEM >> LANE_SHIFT(op)); name < (tile).row_end; \
-         name += ROWS_AT_ONCE(op))
-#define FOR_MY_COLUMNS(name, op, tile) \
+#define FOR_MY_ROWS(name, op, tile)                                                                          \
+    for (uint name = (tile).row + (ITEM >> LANE_SHIFT(op)); name < (tile).row_end; name += ROWS_AT_ONCE(op))
+#define FOR_MY_COLUMNS(name, op, tile)                                                                       \
     for (uint name = (tile).column + LANE(op) * VEC; name < (tile).column_end; name += LANES(op) * VEC)
 
 INLINE global const Pass* passes_in(global const float* memory) {

@@ -26,10 +26,11 @@ INLINE void gather(const Context* c, const Op* op, Tile tile) {
     global const void* set = inputs ? c->inputs : (global const void*)c->targets;
     global const uint* picks = (global const uint*)c->memory + c->burst.picks + pass * c->burst.pass_rows;
     const Matrix out = in_pass(op->out, pass);
-    FOR_MY_ROWS(row, op, tile) {
+    FOR_MY_ROWS (row, op, tile) {
         const size_t sample = (size_t)picks[row] * op->columns;
-        FOR_MY_COLUMNS(column, op, tile) {
-            const Vec values = read_sample(c, set, inputs && c->burst.has_bytes, sample + column, op->columns - column);
+        FOR_MY_COLUMNS (column, op, tile) {
+            const Vec values =
+                read_sample(c, set, inputs && c->burst.has_bytes, sample + column, op->columns - column);
             store(c, cell_offset(out, row, column), with_bias_column(values, column, op->columns));
         }
     }

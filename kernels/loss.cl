@@ -47,14 +47,14 @@ INLINE Vec outputs_of(const Context* c, const Op* op, uint row, uint column) {
 // Goes through this lane's columns. All but softmax, which needs the whole row, are done after it.
 INLINE Tally tally_columns(const Context* c, const Op* op, Tile tile, uint row) {
     Vec tops = -MAXFLOAT;
-    FOR_MY_COLUMNS(column, op, tile) {
+    FOR_MY_COLUMNS (column, op, tile) {
         const Vec outputs = outputs_of(c, op, row, column);
         tops = LARGER(outputs, tops);
     }
     const float top = largest_of(tops);
 
     Vec guesses = MAXFLOAT, totals = 0.0f, errors = 0.0f;
-    FOR_MY_COLUMNS(column, op, tile) {
+    FOR_MY_COLUMNS (column, op, tile) {
         const uint offset = cell_offset(op->out, row, column);
         const Vec outputs = outputs_of(c, op, row, column);
         guesses = outputs == top ? SMALLER(guesses, convert_vec(columns_from(column))) : guesses;
@@ -69,7 +69,7 @@ INLINE Tally tally_columns(const Context* c, const Op* op, Tile tile, uint row) 
             totals += padded(losses, column, op->columns, 0.0f);
             errors += padded(fabs(result - targets), column, op->columns, 0.0f);
             if (!(op->flags & FLAG_INFERENCE)) {
-                result = delta_of(c, op, row, column, derivative * load(c, offset) * (1.0f / op->columns));
+                result = delta_of(c, op, row, column, derivative * load(c, offset) * c->burst.output_share);
             }
         }
         store(c, offset, result);
@@ -103,7 +103,7 @@ INLINE Tally merge_lanes(const Context* c, const Op* op, Tally mine) {
 
 INLINE void normalize_softmax(const Context* c, const Op* op, Tile tile, uint row, Tally mine, Tally all) {
     const float scale = (GROUP == 1 ? 1.0f : exp(mine.top - all.top)) / all.total;
-    FOR_MY_COLUMNS(column, op, tile) {
+    FOR_MY_COLUMNS (column, op, tile) {
         const uint offset = cell_offset(op->out, row, column);
         const Vec probabilities = load(c, offset) * scale;
         store(c, offset,
@@ -116,18 +116,19 @@ INLINE void normalize_softmax(const Context* c, const Op* op, Tile tile, uint ro
 // The row's loss, and its measure: 1 for the right class, or the mean absolute error.
 INLINE float2 score_of(const Context* c, const Op* op, uint row, Tally all) {
     if (!(op->flags & FLAG_LABELS)) {
-        return (float2)(all.total, all.error) / (float)op->columns;
+        return (float2)(all.total, all.error) * c->burst.output_share;
     }
     const float label = c->memory[cell_offset(op->b, row, 0)];
     const bool right = op->columns == 1 ? (all.top > 0.0f) == (label != 0.0f) : all.guess == label;
     const float loss = op->function == LOSS_CROSS_ENTROPY
                            ? log(all.total) + (all.top - c->memory[cell_offset(op->a, row, (uint)label)])
-                           : all.total / op->columns;
+                           : all.total * c->burst.output_share;
     return (float2)(loss, right ? 1.0f : 0.0f);
 }
 
 INLINE void score_rows(const Context* c, const Op* op, Tile tile) {
-    global float2* scores = (global float2*)(c->memory + c->burst.scores) + c->pass_number * c->burst.pass_rows;
+    global float2* scores =
+        (global float2*)(c->memory + c->burst.scores) + c->pass_number * c->burst.pass_rows;
     for (uint first = tile.row; first < tile.row_end; first += ROWS_AT_ONCE(op)) {
         const uint row = first + (ITEM >> LANE_SHIFT(op));
         Tally mine = {0.0f, 0.0f, 0.0f, 0.0f};

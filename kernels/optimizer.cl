@@ -4,8 +4,7 @@ typedef struct {
 } Weights;
 
 INLINE bool keeps_first_moment(const Context* c, const Op* op) {
-    return op->function >= OPTIMIZER_ADAM ||
-           (op->function != OPTIMIZER_RMSPROP && c->burst.momentum != 0.0f);
+    return op->function >= OPTIMIZER_ADAM || (op->function != OPTIMIZER_RMSPROP && c->burst.momentum != 0.0f);
 }
 
 INLINE bool keeps_second_moment(const Op* op) {
@@ -54,9 +53,8 @@ INLINE void optimize(const Context* c, const Op* op, uint row, uint offset, Weig
         store(c, state_offset(op, offset, STATE_SECOND_MOMENT), w.second);
     } else if (keeps_first_moment(c, op)) {
         w.first = fma((Vec)(tuning->momentum), w.first, gradient);
-        direction = op->function == OPTIMIZER_NESTEROV
-                        ? fma((Vec)(tuning->momentum), w.first, gradient)
-                        : w.first;
+        direction =
+            op->function == OPTIMIZER_NESTEROV ? fma((Vec)(tuning->momentum), w.first, gradient) : w.first;
     }
     if (keeps_first_moment(c, op)) {
         store(c, state_offset(op, offset, STATE_FIRST_MOMENT), w.first);

@@ -2,7 +2,7 @@
 
 // One level of a tree of sums, whose shape follows from the network alone.
 INLINE void sum_chunks(const Context* c, const Op* op, Tile tile) {
-    FOR_MY_ROWS(chunk, op, tile) {
+    FOR_MY_ROWS (chunk, op, tile) {
         Vec sums = 0.0f;
         for (uint i = chunk * SUM_CHUNK; i < min((chunk + 1) * SUM_CHUNK, op->depth); i += VEC) {
             const Vec values = load(c, op->a.start + i);
@@ -18,8 +18,8 @@ INLINE void update_weights(const Context* c, const Op* op, Tile tile) {
         const float norm = sqrt(c->memory[op->a.start]);
         scale = norm <= c->burst.clip ? 1.0f : c->burst.clip / norm;
     }
-    FOR_MY_ROWS(row, op, tile) {
-        FOR_MY_COLUMNS(column, op, tile) {
+    FOR_MY_ROWS (row, op, tile) {
+        FOR_MY_COLUMNS (column, op, tile) {
             const uint offset = cell_offset(op->out, row, column);
             const Vec gradient = load(c, state_offset(op, offset, STATE_GRADIENT));
             optimize(c, op, row, offset, load_weights(c, op, offset), gradient * scale);

@@ -5,6 +5,11 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
+#ifdef SPECIALIZED
+#define UNROLL_IF_KNOWN UNROLL
+#else
+#define UNROLL_IF_KNOWN ROLLED
+#endif
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)
 
@@ -27,11 +32,11 @@ typedef PASTE(int, VEC) Mask;
 #define PLUS(a, b) ((a) + (b))
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define SMALLER(a, b) ((a) < (b) ? (a) : (b))
-#define DEFINE_FOLD(name, f)                     \
-    INLINE float name(Vec v) {                   \
-        const float4 four = FOLD_TO_FOUR(f, v);  \
-        const float2 two = f(four.lo, four.hi);  \
-        return f(two.x, two.y);                  \
+#define DEFINE_FOLD(name, f)                                                                                 \
+    INLINE float name(Vec v) {                                                                               \
+        const float4 four = FOLD_TO_FOUR(f, v);                                                              \
+        const float2 two = f(four.lo, four.hi);                                                              \
+        return f(two.x, two.y);                                                                              \
     }
 DEFINE_FOLD(sum_of, PLUS)
 DEFINE_FOLD(largest_of, LARGER)

@@ -3,7 +3,7 @@ epochscope_library(network network PUBLIC nlohmann_json::nlohmann_json fmt::fmt)
 target_include_directories(epochscope_network PUBLIC . "${PROJECT_SOURCE_DIR}/kernels")
 
 epochscope_library(samples samples PUBLIC epochscope_network)
-epochscope_library(opencl opencl PUBLIC epochscope_network OpenCL::OpenCL OpenCL::HeadersCpp)
+epochscope_library(opencl opencl PUBLIC epochscope_network OpenCL::OpenCL OpenCL::HeadersCpp Threads::Threads)
 epochscope_library(engine engine PUBLIC epochscope_samples epochscope_opencl)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
@@ -23,5 +23,8 @@ epochscope_library(workflow workflow PUBLIC epochscope_project PRIVATE libcsv)
 
 epochscope_library(cli cli PUBLIC epochscope_workflow epochscope_lab CLI11::CLI11 Threads::Threads)
 epochscope_program(epochscope-cli cli/main.cpp epochscope_cli)
-qt_add_resources(epochscope-cli workloads PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
-    FILES "${PROJECT_SOURCE_DIR}/resources/workloads.json")
+epochscope_resources(epochscope-cli workloads workloads.json)
+
+epochscope_library(studio studio PUBLIC epochscope_workflow Qt6::Gui)
+set_target_properties(epochscope_studio PROPERTIES AUTOMOC ON)
+epochscope_resources(epochscope_studio examples "examples/*.json")

@@ -1,16 +1,35 @@
 find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
 
-epochscope_library(test_support support PUBLIC epochscope_reference GTest::gtest GTest::gmock)
+epochscope_library(test_support support PUBLIC epochscope_workflow epochscope_reference GTest::gtest GTest::gmock)
 target_include_directories(epochscope_test_support PUBLIC .)
+target_compile_definitions(epochscope_test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 function(epochscope_test name)
     cmake_parse_arguments(TEST "" "" "FOLDERS;LINK" ${ARGN})
     list(TRANSFORM TEST_FOLDERS APPEND "/*.cpp")
     file(GLOB sources CONFIGURE_DEPENDS ${TEST_FOLDERS})
-    add_executable(${name} ${sources})
+    add_executable(${name} ${sources} support/main.cpp)
     target_link_libraries(${name} PRIVATE epochscope_test_support ${TEST_LINK})
     epochscope_set_options(${name})
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-epochscope_test(engine_tests FOLDERS engine reference LINK GTest::gtest_main)
+epochscope_test(engine_tests FOLDERS engine reference)
+epochscope_test(core_tests FOLDERS network samples opencl training readers project workflow cli LINK ZLIB::ZLIB)
+add_dependencies(core_tests epochscope-cli epochscope)
+epochscope_test(window_tests FOLDERS studio ui LINK epochscope_ui Qt6::Test)
+# It measures how much processor a paused run uses.
+set_tests_properties(window_tests PROPERTIES RUN_SERIAL ON)
+
+# Oclgrind has a GPU's limits and finds races, but exits with 0 after one, so its words are read.
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND)
+    add_test(NAME oclgrind COMMAND "${OCLGRIND}" --data-races --uniform-writes --local-mem-size 32768 --max-wgsize 256
+        $<TARGET_FILE:engine_tests> "--gtest_filter=*EveryKindOfOp/Portable*:*EveryKindOfOp/TensorCores")
+    set_tests_properties(oclgrind PROPERTIES
+        PASS_REGULAR_EXPRESSION "Testing on Oclgrind.*PASSED  . 3 tests"
+        FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|OCLGRIND|Unaligned|FAILED")
+else()
+    message(WARNING "Oclgrind is missing, so the GPU kernels are not checked for races.")
+endif()

@@ -31,7 +31,7 @@ enum OpFlag {
     FLAG_WAIT = 1,      // later ops read what this one and those before it wrote
     FLAG_INFERENCE = 2, // nothing is kept for the way back
     FLAG_AHEAD = 4,     // gathers for the next pass
-    FLAG_LABELS = 8,   // a target is a class number
+    FLAG_LABELS = 8,    // a target is a class number
     FLAG_CLIP = 16,     // the gradient's norm is limited
     FLAG_STEP_END = 32  // runs only in the last pass of a step
 };
@@ -53,9 +53,9 @@ struct Op {
     unsigned function; // the activation, loss or optimiser
     unsigned rows, columns, depth;
     unsigned tile_rows, tile_columns, tiles_across, tasks;
-    unsigned first_group; // takes task 0, so that independent ops spread over a launch
-    unsigned first_warp;  // the same inside a work-group
-    unsigned lane_shift;  // log2 of the work-items that share a row, outside products
+    unsigned first_group;               // takes task 0, so that independent ops spread over a launch
+    unsigned first_warp;                // the same inside a work-group
+    unsigned lane_shift;                // log2 of the work-items that share a row, outside products
     unsigned block_rows, block_columns; // what a tile body keeps in registers or local memory
     unsigned split_shift;               // log2 of the partial sums that a product's depth is cut into
     unsigned depth_chunk;               // depth staged in local memory at once
@@ -83,6 +83,7 @@ struct Burst {
     unsigned totals; // offset of their sums
     unsigned shuffles, seed, set_rows, shuffle_side;
     unsigned has_bytes, has_targets;
+    float output_share; // 1 / outputs, from the host: a compiler and a GPU may divide differently
     float byte_scale, byte_offset;
     float momentum, second_decay, epsilon, l1, l2, clip;
 };

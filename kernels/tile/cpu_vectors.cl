@@ -25,7 +25,8 @@ INLINE void transpose(Vec square[VEC]) {
 }
 
 // Copies a chunk of b so that the vectors of one depth lie side by side.
-INLINE void pack_b(const Context* c, const Op* op, Vec packed[][BLOCK_VECS], uint column, uint vecs, uint first, uint depth) {
+INLINE void pack_b(const Context* c, const Op* op, Vec packed[][BLOCK_VECS], uint column, uint vecs,
+                   uint first, uint depth) {
     for (uint j = 0; j < vecs; ++j) {
         if (b_runs_along_depth(op)) {
             for (uint k = 0; k < depth; k += VEC) {
@@ -94,7 +95,8 @@ INLINE void accumulate_any_width(Block* result, const Block* start, global const
     }
 }
 
-INLINE void multiply_strip(const Context* c, const Op* op, uint first_row, uint row_end, uint column, uint vecs) {
+INLINE void multiply_strip(const Context* c, const Op* op, uint first_row, uint row_end, uint column,
+                           uint vecs) {
     Vec packed[DEPTH_CHUNK][BLOCK_VECS];
     Block unfinished[STRIP_ROWS / BLOCK_ROWS];
     for (uint k = 0; k < op->depth; k += DEPTH_CHUNK) {

@@ -52,7 +52,9 @@ INLINE float2 b_registers(Fragment b, uint part, uint line) {
 // From the two instructions' results: four neighbouring columns in each of the lane's two rows.
 INLINE Fragment rows_of_result(float4 first, float4 second, bool b_along_depth) {
     Fragment rows;
-    rows.first = b_along_depth ? (float4)(first.xy, second.xy) : (float4)(first.x, second.x, first.y, second.y);
-    rows.second = b_along_depth ? (float4)(first.zw, second.zw) : (float4)(first.z, second.z, first.w, second.w);
+    rows.first =
+        b_along_depth ? (float4)(first.xy, second.xy) : (float4)(first.x, second.x, first.y, second.y);
+    rows.second =
+        b_along_depth ? (float4)(first.zw, second.zw) : (float4)(first.z, second.z, first.w, second.w);
     return rows;
 }

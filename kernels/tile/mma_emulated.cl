@@ -17,8 +17,8 @@ INLINE float4 truncate_to_tf32(float4 x) {
 // Lane 4g + t holds a at (g, t), (g + 8, t), (g, t + 4), (g + 8, t + 4); b at (t, g), (t + 4, g);
 // and the sums at (g, 2t), (g, 2t + 1), (g + 8, 2t), (g + 8, 2t + 1).
 static __attribute__((noinline)) float4 emulate_mma(float4 sums, global const float* left, bool left_along,
-                                                    global const float* right, bool right_along,
-                                                    uint part, uint line, uint lane) {
+                                                    global const float* right, bool right_along, uint part,
+                                                    uint line, uint lane) {
     const uint g = lane / 4, t = lane % 4;
     for (uint k = 0; k < 4; ++k) {
         const float4 a = truncate_to_tf32(a_registers(load_fragment(left, left_along, 4 * g + k), part));
@@ -31,5 +31,6 @@ static __attribute__((noinline)) float4 emulate_mma(float4 sums, global const fl
 }
 
 INLINE float4 mma(float4 sums, Operand left, Operand right, uint part, uint line) {
-    return emulate_mma(sums, left.block, left.along_depth, right.block, right.along_depth, part, line, ITEM % WARP);
+    return emulate_mma(sums, left.block, left.along_depth, right.block, right.along_depth, part, line,
+                       ITEM % WARP);
 }

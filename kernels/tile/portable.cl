@@ -22,20 +22,24 @@ INLINE void stage_operand(const Context* c, local float* to, uint stride, Matrix
     }
 }
 
-INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint rows, uint first_column, uint columns) {
+INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint rows, uint first_column,
+                           uint columns) {
     const uint a_stride = op->block_rows + SCRATCH_SKEW, b_stride = op->block_columns + SCRATCH_SKEW;
     local float* a = (local float*)c->scratch;
     local float* b = a + op->depth_chunk * a_stride;
 
     const uint across = op->block_columns / 4, down = op->block_rows / 4, splits = 1U << op->split_shift;
-    const uint my_column = ITEM % across * 4, my_row = ITEM / across % down * 4, my_split = ITEM / across / down;
+    const uint my_column = ITEM % across * 4, my_row = ITEM / across % down * 4,
+               my_split = ITEM / across / down;
     const bool busy = my_split < splits && my_row < rows && my_column < columns;
 
     float4 sums[4] = {(float4)(0.0f), (float4)(0.0f), (float4)(0.0f), (float4)(0.0f)};
     for (uint first_k = 0; first_k < op->depth; first_k += op->depth_chunk) {
         const uint depth = min(op->depth - first_k, op->depth_chunk);
-        stage_operand(c, a, a_stride, op->a, a_runs_along_depth(op), first_row, round_up(rows, PANEL), first_k, round_up(depth, PANEL));
-        stage_operand(c, b, b_stride, op->b, b_runs_along_depth(op), first_column, round_up(columns, PANEL), first_k, round_up(depth, PANEL));
+        stage_operand(c, a, a_stride, op->a, a_runs_along_depth(op), first_row, round_up(rows, PANEL),
+                      first_k, round_up(depth, PANEL));
+        stage_operand(c, b, b_stride, op->b, b_runs_along_depth(op), first_column, round_up(columns, PANEL),
+                      first_k, round_up(depth, PANEL));
         barrier(CLK_LOCAL_MEM_FENCE);
         _Pragma("unroll 4") for (uint k = busy ? my_split : depth; k < depth; k += splits) {
             const float4 left = *(local const float4*)(a + k * a_stride + my_row);

@@ -24,7 +24,8 @@ INLINE void add_product(Sums* sums, Operand a, Operand b) {
 
 INLINE Operand fetch_step(const Context* c, Matrix matrix, bool along_depth, uint line, uint step) {
     const uint stride = along_depth ? matrix.panel_stride : PANEL * PANEL;
-    return fetch_operand(c->memory + operand_offset(matrix, along_depth, line, 0) + (size_t)step * stride, along_depth);
+    return fetch_operand(c->memory + operand_offset(matrix, along_depth, line, 0) + (size_t)step * stride,
+                         along_depth);
 }
 
 INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column, uint step, uint end,
@@ -58,7 +59,8 @@ INLINE Share prepare_share(const Context* c, const Op* op, Tile tile, uint row, 
     Share share;
     share.column = column + ITEM % 4 * 4;
     UNROLL for (uint i = 0; i < 2; ++i) {
-        share.row[i] = row + first_line(a_runs_along_depth(op), ITEM % WARP) + i * line_gap(a_runs_along_depth(op));
+        share.row[i] =
+            row + first_line(a_runs_along_depth(op), ITEM % WARP) + i * line_gap(a_runs_along_depth(op));
         share.live[i] = wanted && share.row[i] < tile.row_end && share.column < tile.column_end;
         if (share.live[i]) {
             share.held[i] = prepare(c, op, share.row[i], share.column);
@@ -117,18 +119,22 @@ typedef struct {
 } LargeStep;
 
 // Blocks past the edge repeat the last one, and their sums are dropped.
-INLINE LargeStep fetch_large(const Context* c, const Op* op, uint row, uint column, uint step, bool a_along, bool b_along) {
+INLINE LargeStep fetch_large(const Context* c, const Op* op, uint row, uint column, uint step, bool a_along,
+                             bool b_along) {
     LargeStep fetched;
     UNROLL for (uint i = 0; i < LARGE_DOWN; ++i) {
-        fetched.a[i] = fetch_step(c, op->a, a_along, min(row + i * PANEL, (op->rows - 1) / PANEL * PANEL), step);
+        fetched.a[i] =
+            fetch_step(c, op->a, a_along, min(row + i * PANEL, (op->rows - 1) / PANEL * PANEL), step);
     }
     UNROLL for (uint j = 0; j < LARGE_ACROSS; ++j) {
-        fetched.b[j] = fetch_step(c, op->b, b_along, min(column + j * PANEL, (op->columns - 1) / PANEL * PANEL), step);
+        fetched.b[j] =
+            fetch_step(c, op->b, b_along, min(column + j * PANEL, (op->columns - 1) / PANEL * PANEL), step);
     }
     return fetched;
 }
 
-INLINE void sum_large(const Context* c, const Op* op, Fragment* results, uint row, uint column, bool a_along, bool b_along) {
+INLINE void sum_large(const Context* c, const Op* op, Fragment* results, uint row, uint column, bool a_along,
+                      bool b_along) {
     Sums sums[LARGE_DOWN * LARGE_ACROSS];
     UNROLL for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
         sums[i] = no_sums();
@@ -161,8 +167,9 @@ INLINE void multiply_large(const Context* c, const Op* op, Tile tile) {
         } else {
             sum_large(c, op, results, row, column, false, false);
         }
-        ROLLED for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
-            const Share share = prepare_share(c, op, tile, row + i / LARGE_ACROSS * PANEL, column + i % LARGE_ACROSS * PANEL, true);
+        UNROLL_IF_KNOWN for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
+            const Share share = prepare_share(c, op, tile, row + i / LARGE_ACROSS * PANEL,
+                                              column + i % LARGE_ACROSS * PANEL, true);
             finish_share(c, op, &share, results[i]);
         }
     }

@@ -36,7 +36,8 @@ std::vector<std::pair<std::string, Workload>> chooseWorkloads(const Options& opt
     std::vector<std::pair<std::string, Workload>> chosen;
     for (const std::string& name : options.names.empty() ? names : options.names) {
         if (!all.contains(name)) {
-            throw InputError(fmt::format("There is no workload {}. Choose from: {}.", epochscope::quoted(name), fmt::join(names, ", ")));
+            throw InputError(fmt::format("There is no workload {}. Choose from: {}.",
+                                         epochscope::quoted(name), fmt::join(names, ", ")));
         }
         try {
             chosen.emplace_back(name, readWorkload(all[name]));
@@ -59,9 +60,14 @@ void bench(const Options& options) {
     for (auto& [name, workload] : workloads) {
         workload.settings.precision = precision;
         const double microseconds = timeStep(backend, workload, schedule);
-        const Json result{{"workload", name}, {"precision", describe(backend.precisionFor(precision)).name},
-                          {"step_us", std::round(microseconds * 1000) / 1000}, {"device", backend.device().name}};
-        std::cout << (options.asJson ? jsonText(result) : fmt::format("{:<12} {:>10.2f} µs a step", name, microseconds)) << '\n' << std::flush;
+        const Json result{{"workload", name},
+                          {"precision", describe(backend.precisionFor(precision)).name},
+                          {"step_us", std::round(microseconds * 1000) / 1000},
+                          {"device", backend.device().name}};
+        std::cout << (options.asJson ? jsonText(result)
+                                     : fmt::format("{:<12} {:>10.2f} µs a step", name, microseconds))
+                  << '\n'
+                  << std::flush;
     }
 }
 

@@ -6,23 +6,42 @@ namespace epochscope::cli {
 
 void DesignOptions::addSetting(CLI::App& command, const SettingInfo& setting, const char* section) {
     const std::string name = std::string("--") + setting.key;
-    const auto store = [this, section, &setting](const auto& value) { m_patch[section][setting.key] = value; };
-    CLI::Option* option = setting.type == SettingInfo::Type::Choice
-                              ? command.add_option_function<std::string>(name, store, setting.help + (" One of " + listNames(setting.choices) + "."))
-                              : command.add_option_function<double>(name, store, setting.help);
-    option->type_name(setting.type == SettingInfo::Type::Choice ? "NAME" : "N")->group(section == std::string("data") ? "Data" : "Training");
+    const auto store = [this, section, &setting](const auto& value) {
+        m_patch[section][setting.key] = value;
+    };
+    CLI::Option* option =
+        setting.type == SettingInfo::Type::Choice
+            ? command.add_option_function<std::string>(
+                  name, store, setting.help + (" One of " + listNames(setting.choices) + "."))
+            : command.add_option_function<double>(name, store, setting.help);
+    option->type_name(setting.type == SettingInfo::Type::Choice ? "NAME" : "N")
+        ->group(section == std::string("data") ? "Data" : "Training");
 }
 
 void DesignOptions::addTo(CLI::App& command) {
-    command.add_option("--layers", m_layers, "The hidden layers' sizes, such as 256,128, or none.")->group("Network");
-    command.add_option_function<std::string>("--activation", [this](const std::string& name) { m_patch["activation"] = name; },
-                                             "For the hidden layers. One of " + listNames(choicesOf(Activation{})) + ".")->group("Network");
-    command.add_option_function<std::string>("--output-activation", [this](const std::string& name) { m_patch["output"] = name; },
-                                             "For the output layer, with the loss mse or huber.")->group("Network");
-    command.add_option_function<std::vector<std::string>>("--target", [this](const auto& columns) { m_patch["data"]["targets"] = columns; },
-                                                          "A column to predict, by name or number from 1. Repeat it for several. Default: the last.")
-        ->allow_extra_args(false)->group("Data");
-    command.add_option_function<std::string>("--test", [this](const std::string& file) { m_patch["data"]["test"] = file; }, "Data to score once, after training.")->group("Data");
+    command.add_option("--layers", m_layers, "The hidden layers' sizes, such as 256,128, or none.")
+        ->group("Network");
+    command
+        .add_option_function<std::string>(
+            "--activation", [this](const std::string& name) { m_patch["activation"] = name; },
+            "For the hidden layers. One of " + listNames(choicesOf(Activation{})) + ".")
+        ->group("Network");
+    command
+        .add_option_function<std::string>(
+            "--output-activation", [this](const std::string& name) { m_patch["output"] = name; },
+            "For the output layer, with the loss mse or huber.")
+        ->group("Network");
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--target", [this](const auto& columns) { m_patch["data"]["targets"] = columns; },
+            "A column to predict, by name or number from 1. Repeat it for several. Default: the last.")
+        ->allow_extra_args(false)
+        ->group("Data");
+    command
+        .add_option_function<std::string>(
+            "--test", [this](const std::string& file) { m_patch["data"]["test"] = file; },
+            "Data to score once, after training.")
+        ->group("Data");
     for (const auto& setting : DataSettings::settings()) {
         if (setting.key != std::string("source")) {
             addSetting(command, setting, "data");

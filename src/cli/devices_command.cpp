@@ -17,11 +17,17 @@ void printDevices(bool asJson) {
     Json list = Json::array();
     for (std::size_t i = 0; i < devices.size(); ++i) {
         const Device& device = devices[i];
-        list.push_back({{"number", i + 1}, {"name", device.name}, {"type", typeName(device.type)}, {"platform", device.platform},
-                        {"memory", device.memory}, {"compute_units", device.computeUnits}, {"auto", i == automatic}});
+        list.push_back({{"number", i + 1},
+                        {"name", device.name},
+                        {"type", typeName(device.type)},
+                        {"platform", device.platform},
+                        {"memory", device.memory},
+                        {"compute_units", device.computeUnits},
+                        {"auto", i == automatic}});
         if (!asJson) {
-            std::cout << fmt::format("{}  {}  ({}, {}, {} compute units, {}){}\n", i + 1, device.name, typeName(device.type),
-                                     bytesText(device.memory), device.computeUnits, device.platform, i == automatic ? "  auto" : "");
+            std::cout << fmt::format("{}  {}  ({}, {}, {} compute units, {}){}\n", i + 1, device.name,
+                                     typeName(device.type), bytesText(device.memory), device.computeUnits,
+                                     device.platform, i == automatic ? "  auto" : "");
         }
     }
     if (asJson) {
@@ -43,14 +49,17 @@ void addDevicesCommand(CLI::App& app) {
 
 void addDeviceOption(CLI::App& command, std::string& device) {
     device = "auto";
-    command.add_option("--device", device, "auto (the best GPU, else the CPU), gpu, cpu, a number from `devices`, or part of a name.");
+    command.add_option(
+        "--device", device,
+        "auto (the best GPU, else the CPU), gpu, cpu, a number from `devices`, or part of a name.");
 }
 
 Backend openDevice(const std::string& wanted, bool portableOnly) {
     const auto devices = listDevices();
     const Device& device = devices[chooseDevice(devices, wanted)];
     auto variants = variantsFor(device);
-    std::erase_if(variants, [&](const Variant& variant) { return portableOnly && variant.body != TileBody::Portable; });
+    std::erase_if(variants,
+                  [&](const Variant& variant) { return portableOnly && variant.body != TileBody::Portable; });
     return {device, userProgramCache(), variants};
 }
 
@@ -59,7 +68,8 @@ void announceDevice(Backend& backend, Precision precision) {
     for (const std::string& note : backend.notes()) {
         std::cerr << note << '\n';
     }
-    std::cerr << fmt::format("Device: {} ({}, {})\n", backend.device().name, path, describe(backend.precisionFor(precision)).name);
+    std::cerr << fmt::format("Device: {} ({}, {})\n", backend.device().name, path,
+                             describe(backend.precisionFor(precision)).name);
 }
 
 } // namespace epochscope::cli

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
-#include "network/input_error.h"
+#include "workflow/exit_status.h"
+#include "workflow/session.h"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -8,10 +9,11 @@
 
 namespace {
 
-enum ExitStatus : std::uint8_t { Done, WorkFailed, BadInput };
+using namespace epochscope;
 
 ExitStatus run(int argc, char** argv) {
     using namespace epochscope::cli;
+    prepareDrivers();
     CLI::App app("Trains neural networks on any OpenCL device.", "epochscope-cli");
     app.set_version_flag("--version", "EpochScope " EPOCHSCOPE_VERSION);
     app.require_subcommand(0, 1);
@@ -40,7 +42,7 @@ int main(int argc, char** argv) {
     try {
         return run(argc, argv);
     } catch (const std::exception& error) {
-        std::cerr << "epochscope-cli: " << epochscope::messageOf(error) << '\n';
-        return dynamic_cast<const epochscope::InputError*>(&error) != nullptr ? BadInput : WorkFailed;
+        std::cerr << "epochscope-cli: " << messageOf(error) << '\n';
+        return exitStatusOf(error);
     }
 }

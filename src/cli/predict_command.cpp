@@ -15,14 +15,18 @@ void addPredictCommand(CLI::App& app) {
         std::string device;
     };
     const auto options = std::make_shared<Options>();
-    CLI::App* command = app.add_subcommand("predict", "Print a trained network's answers for new data, as CSV.");
-    command->add_option("project", options->project, "A project that `train` or the studio saved.")->required();
-    command->add_option("data", options->data, "A table or an IDX images file. Targets need not be in it.")->required();
+    CLI::App* command =
+        app.add_subcommand("predict", "Print a trained network's answers for new data, as CSV.");
+    command->add_option("project", options->project, "A project that `train` or the studio saved.")
+        ->required();
+    command->add_option("data", options->data, "A table or an IDX images file. Targets need not be in it.")
+        ->required();
     command->add_option("--run", options->run, "The run to use. Default: the latest.");
     addDeviceOption(*command, options->device);
     command->callback([options] {
         const SavedRun run = openRun(options->project, options->run);
-        Samples samples = loadSamples(options->data, run.design.data, run.encoding, Targets::Skipped, [](double) {});
+        Samples samples =
+            loadSamples(options->data, run.design.data, run.encoding, Targets::Skipped, [](double) {});
         Backend backend = openDevice(options->device);
         announceDevice(backend, Precision::Fp32);
         writePredictions(backend, run, std::move(samples), std::cout);

@@ -16,9 +16,11 @@ std::string lineFor(const Run& run, double done) {
     constexpr std::size_t width = 20;
     const auto filled = static_cast<std::size_t>(done * width);
     const auto& points = run.history().points;
-    return fmt::format("[{:#<{}}{: <{}}] epoch {}/{}  loss {:.4g}  {:.0f} samples/s  {:.0f} s left", "", filled, "", width - filled,
-                       run.step() / run.stepsInEpoch(), run.settings().epochs, points.empty() ? 0 : points.back().training.loss,
-                       static_cast<double>(run.samplesSeen()) / run.seconds(), run.seconds() * (1 - done) / done);
+    return fmt::format("[{:#<{}}{: <{}}] epoch {}/{}  loss {:.4g}  {:.0f} samples/s  {:.0f} s left", "",
+                       filled, "", width - filled, run.step() / run.stepsInEpoch(), run.settings().epochs,
+                       points.empty() ? 0 : points.back().training.loss,
+                       static_cast<double>(run.samplesSeen()) / run.seconds(),
+                       run.seconds() * (1 - done) / done);
 }
 
 } // namespace

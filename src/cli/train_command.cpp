@@ -30,8 +30,11 @@ Json metricsJson(const std::optional<Metrics>& metrics) {
     if (metrics->accuracy) {
         return {{"loss", metrics->loss}, {"accuracy", *metrics->accuracy}};
     }
-    return {{"loss", metrics->loss}, {"mae", orNull(metrics->meanAbsoluteError)}, {"rmse", orNull(metrics->rootMeanSquaredError)},
-            {"r2", orNull(metrics->rSquared)}, {"mae_over_std", orNull(metrics->errorOverDeviation)}};
+    return {{"loss", metrics->loss},
+            {"mae", orNull(metrics->meanAbsoluteError)},
+            {"rmse", orNull(metrics->rootMeanSquaredError)},
+            {"r2", orNull(metrics->rSquared)},
+            {"mae_over_std", orNull(metrics->errorOverDeviation)}};
 }
 
 void printSummary(const Json& summary) {
@@ -42,12 +45,15 @@ void printSummary(const Json& summary) {
         std::cout << fmt::format("{:<10}", part);
         for (const auto& [key, value] : summary[part].items()) {
             if (value.is_number()) {
-                std::cout << (key == "accuracy" ? fmt::format("  accuracy {:.2f}%", 100 * value.get<double>()) : fmt::format("  {} {:<8.4g}", key, value.get<double>()));
+                std::cout << (key == "accuracy" ? fmt::format("  accuracy {:.2f}%", 100 * value.get<double>())
+                                                : fmt::format("  {} {:<8.4g}", key, value.get<double>()));
             }
         }
         std::cout << '\n';
     }
-    std::cout << fmt::format("{} steps in {:.2f} s, saved as run {} of {}\n", summary["steps"].dump(), summary["seconds"].get<double>(), summary["run"].dump(), summary["project"].get<std::string>());
+    std::cout << fmt::format("{} steps in {:.2f} s, saved as run {} of {}\n", summary["steps"].dump(),
+                             summary["seconds"].get<double>(), summary["run"].dump(),
+                             summary["project"].get<std::string>());
 }
 
 void announceDesign(const Opened& opened) {
@@ -60,9 +66,13 @@ void announceDesign(const Opened& opened) {
     for (const std::string& note : dataset.notes) {
         std::cerr << note << '\n';
     }
-    std::cerr << fmt::format("Data: {} samples to train on, {} to validate; predicting {} ({})\n", dataset.split.training.size(), dataset.split.validation.size(),
-                             fmt::join(targets, ", "), network.classifies ? fmt::format("{} classes", dataset.encoding.classes.size()) : "regression")
-              << fmt::format("Network: {} inputs, hidden layers {}, {} outputs; {} weights\n", network.inputs, layersText(opened.design.hidden), network.outputs(), network.weightCount());
+    std::cerr << fmt::format("Data: {} samples to train on, {} to validate; predicting {} ({})\n",
+                             dataset.split.training.size(), dataset.split.validation.size(),
+                             fmt::join(targets, ", "),
+                             network.classifies ? fmt::format("{} classes", dataset.encoding.classes.size())
+                                                : "regression")
+              << fmt::format("Network: {} inputs, hidden layers {}, {} outputs; {} weights\n", network.inputs,
+                             layersText(opened.design.hidden), network.outputs(), network.weightCount());
 }
 
 void train(const Options& options) {
@@ -71,7 +81,8 @@ void train(const Options& options) {
     auto starting = std::async(std::launch::async, [&] { return openDevice(options.device); });
     const Opened opened = openDesign(design, [](double) {});
     const Path input = options.input;
-    const std::string name = kindOf(input) == FileKind::Design ? pathText(input.stem()) : dataName(opened.design.data);
+    const std::string name =
+        kindOf(input) == FileKind::Design ? pathText(input.stem()) : dataName(opened.design.data);
     const Path project = options.project.empty() ? name + projectExtension : options.project;
     expectCanAddRun(project);
     announceDesign(opened);
@@ -89,10 +100,16 @@ void train(const Options& options) {
 
     const std::int64_t number = session.save(project);
     const Results results = session.results();
-    const Json summary{{"steps", run.step()}, {"seconds", run.seconds()}, {"weights_sha256", results.weightsSha256},
-                       {"train", metricsJson(results.training)}, {"validation", metricsJson(results.validation)}, {"test", metricsJson(results.test)},
-                       {"device", backend.device().name}, {"precision", describe(backend.precisionFor(opened.design.training.precision)).name},
-                       {"project", pathText(project)}, {"run", number}};
+    const Json summary{{"steps", run.step()},
+                       {"seconds", run.seconds()},
+                       {"weights_sha256", results.weightsSha256},
+                       {"train", metricsJson(results.training)},
+                       {"validation", metricsJson(results.validation)},
+                       {"test", metricsJson(results.test)},
+                       {"device", backend.device().name},
+                       {"precision", describe(backend.precisionFor(opened.design.training.precision)).name},
+                       {"project", pathText(project)},
+                       {"run", number}};
     if (options.asJson) {
         std::cout << jsonText(summary) << '\n';
     } else {
@@ -104,9 +121,15 @@ void train(const Options& options) {
 
 void addTrainCommand(CLI::App& app) {
     const auto options = std::make_shared<Options>();
-    CLI::App* command = app.add_subcommand("train", "Train a network and add the run to a project. Whatever is left out is chosen from the data.");
-    command->add_option("input", options->input, "A table, an IDX images file, a folder like Fashion-MNIST's, or a design (.json).")->required();
-    command->add_option("-o,--project", options->project, "The project to add the run to. Default: the input's name, in the current folder.");
+    CLI::App* command = app.add_subcommand(
+        "train",
+        "Train a network and add the run to a project. Whatever is left out is chosen from the data.");
+    command
+        ->add_option("input", options->input,
+                     "A table, an IDX images file, a folder like Fashion-MNIST's, or a design (.json).")
+        ->required();
+    command->add_option("-o,--project", options->project,
+                        "The project to add the run to. Default: the input's name, in the current folder.");
     addDeviceOption(*command, options->device);
     command->add_flag("--json", options->asJson, "Print the results as JSON.");
     options->design.addTo(*command);

@@ -9,7 +9,8 @@
 
 namespace epochscope {
 
-Backend::Backend(const Device& device, ProgramCache cache) : Backend(device, std::move(cache), variantsFor(device)) {}
+Backend::Backend(const Device& device, ProgramCache cache)
+    : Backend(device, std::move(cache), variantsFor(device)) {}
 
 Backend::Backend(const Device& device, ProgramCache cache, const std::vector<Variant>& variants)
     : m_queue(std::make_shared<opencl::Queue>(device)), m_cache(std::move(cache)) {
@@ -24,7 +25,8 @@ const Device& Backend::device() const {
 
 const Kernels& Backend::kernelsFor(Precision wanted) {
     for (Candidate& candidate : m_candidates) {
-        if (candidate.failed || (candidate.variant.body == TileBody::TensorCores && wanted == Precision::Fp32)) {
+        if (candidate.failed ||
+            (candidate.variant.body == TileBody::TensorCores && wanted == Precision::Fp32)) {
             continue;
         }
         try {
@@ -36,18 +38,22 @@ const Kernels& Backend::kernelsFor(Precision wanted) {
             return *candidate.kernels;
         } catch (const DeviceError& error) {
             candidate.failed = true;
-            m_notes.push_back(fmt::format("The kernels for {} failed on {} and gave way to slower ones. {}", candidate.variant.name(), device().name, error.what()));
+            m_notes.push_back(fmt::format("The kernels for {} failed on {} and gave way to slower ones. {}",
+                                          candidate.variant.name(), device().name, error.what()));
         }
     }
-    throw DeviceError(fmt::format("No kernels work on {}. Update its driver, or pick another device. {}", device().name, fmt::join(m_notes, " ")));
+    throw DeviceError(fmt::format("No kernels work on {}. Update its driver, or pick another device. {}",
+                                  device().name, fmt::join(m_notes, " ")));
 }
 
-std::unique_ptr<Model> Backend::createModel(const Network& network, const TrainingSettings& settings, Schedule schedule) {
+std::unique_ptr<Model> Backend::createModel(const Network& network, const TrainingSettings& settings,
+                                            Schedule schedule) {
     // A refusal should not wait for the compiler.
     validate(network);
     validateSettings(settings);
     DeviceMemory::expectRoom(*m_queue, MemoryLayout(network, settings));
-    return std::make_unique<Model>(kernelsFor(settings.precision), kernelsFor(Precision::Fp32), network, settings, schedule);
+    return std::make_unique<Model>(kernelsFor(settings.precision), kernelsFor(Precision::Fp32), network,
+                                   settings, schedule);
 }
 
 DeviceSamples Backend::upload(std::shared_ptr<const Samples> samples) const {

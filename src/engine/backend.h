@@ -16,7 +16,8 @@ public:
     [[nodiscard]] const Device& device() const;
 
     /// Builds and checks kernels the first time they are needed. Throws a DeviceError if none work.
-    std::unique_ptr<Model> createModel(const Network& network, const TrainingSettings& settings, Schedule schedule = Schedule::Automatic);
+    std::unique_ptr<Model> createModel(const Network& network, const TrainingSettings& settings,
+                                       Schedule schedule = Schedule::Automatic);
     [[nodiscard]] DeviceSamples upload(std::shared_ptr<const Samples> samples) const;
 
     /// The variant that trains at `wanted`, and the precision that it really has.

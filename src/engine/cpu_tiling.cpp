@@ -40,7 +40,8 @@ public:
         }
         const unsigned down = divide_up(op.rows, stripRows);
         const unsigned across = divide_up(2 * m_cores, down);
-        return {round_up(divide_up(op.rows, down), blockRows), std::min(round_up(divide_up(op.columns, across), 2 * PANEL), 384U)};
+        return {round_up(divide_up(op.rows, down), blockRows),
+                std::min(round_up(divide_up(op.columns, across), 2 * PANEL), 384U)};
     }
 
     [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const override {

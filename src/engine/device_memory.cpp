@@ -16,14 +16,16 @@ std::size_t extentOf(Matrix matrix, unsigned rows, unsigned columns) {
 void forEachRun(Matrix matrix, unsigned rows, unsigned columns, const auto& copy) {
     for (unsigned column = 0; column < columns; column += PANEL) {
         for (unsigned row = 0; row < rows; ++row) {
-            copy(cell_offset(matrix, row, column) - matrix.start, std::size_t{row} * columns + column, std::min<unsigned>(PANEL, columns - column));
+            copy(cell_offset(matrix, row, column) - matrix.start, std::size_t{row} * columns + column,
+                 std::min<unsigned>(PANEL, columns - column));
         }
     }
 }
 
 } // namespace
 
-DeviceMemory::DeviceMemory(std::shared_ptr<const opencl::Queue> queue, const Network& network, const TrainingSettings& settings)
+DeviceMemory::DeviceMemory(std::shared_ptr<const opencl::Queue> queue, const Network& network,
+                           const TrainingSettings& settings)
     : m_queue(std::move(queue)), m_layout(network, settings) {
     expectRoom(*m_queue, m_layout);
     cl_int status = CL_SUCCESS;
@@ -40,11 +42,14 @@ DeviceMemory::DeviceMemory(std::shared_ptr<const opencl::Queue> queue, const Net
 }
 
 void DeviceMemory::expectRoom(const opencl::Queue& queue, const MemoryLayout& layout) {
-    queue.expectRoom(layout.bytes(), "This network", "Make its layers smaller, or pick a device with more memory.");
+    queue.expectRoom(layout.bytes(), "This network",
+                     "Make its layers smaller, or pick a device with more memory.");
 }
 
 void DeviceMemory::clear(unsigned offset, std::size_t floats) {
-    opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, cl_float4{}, offset * sizeof(float), floats * sizeof(float)), "making room for the network");
+    opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, cl_float4{}, offset * sizeof(float),
+                                                      floats * sizeof(float)),
+                  "making room for the network");
 }
 
 void DeviceMemory::fillBiasColumn(Matrix matrix, unsigned column) {
@@ -52,16 +57,22 @@ void DeviceMemory::fillBiasColumn(Matrix matrix, unsigned column) {
     row.s[column % PANEL] = 1;
     const std::size_t panel = cell_offset(matrix, 0, column / PANEL * PANEL);
     for (const std::size_t start : {panel, panel + matrix.flip}) {
-        opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, row, start * sizeof(float), matrix.panel_stride * sizeof(float)), "making room for the network");
+        opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, row, start * sizeof(float),
+                                                          matrix.panel_stride * sizeof(float)),
+                      "making room for the network");
     }
 }
 
 void DeviceMemory::write(unsigned offset, std::span<const std::byte> bytes) {
-    opencl::check(m_queue->commands.enqueueWriteBuffer(m_buffer, CL_TRUE, offset * sizeof(float), bytes.size(), bytes.data()), "writing to the device");
+    opencl::check(m_queue->commands.enqueueWriteBuffer(m_buffer, CL_TRUE, offset * sizeof(float),
+                                                       bytes.size(), bytes.data()),
+                  "writing to the device");
 }
 
 void DeviceMemory::read(unsigned offset, std::span<float> values) const {
-    opencl::check(m_queue->commands.enqueueReadBuffer(m_buffer, CL_TRUE, offset * sizeof(float), values.size_bytes(), values.data()), "reading results from the device");
+    opencl::check(m_queue->commands.enqueueReadBuffer(m_buffer, CL_TRUE, offset * sizeof(float),
+                                                      values.size_bytes(), values.data()),
+                  "reading results from the device");
 }
 
 void DeviceMemory::writeMatrix(Matrix matrix, unsigned columns, std::span<const float> values) {

@@ -12,7 +12,8 @@ namespace epochscope {
 class DeviceMemory {
 public:
     /// Starts as zeros but for the columns of ones. Throws an InputError if it does not fit.
-    DeviceMemory(std::shared_ptr<const opencl::Queue> queue, const Network& network, const TrainingSettings& settings);
+    DeviceMemory(std::shared_ptr<const opencl::Queue> queue, const Network& network,
+                 const TrainingSettings& settings);
 
     static void expectRoom(const opencl::Queue& queue, const MemoryLayout& layout);
 

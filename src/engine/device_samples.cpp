@@ -12,8 +12,10 @@ template <class Value> cl::Buffer share(const opencl::Queue& queue, const std::v
 
 } // namespace
 
-DeviceSamples::DeviceSamples(std::shared_ptr<const opencl::Queue> queue, std::shared_ptr<const Samples> samples)
-    : m_queue(std::move(queue)), m_samples(std::move(samples)), m_rows(std::make_shared<Rows>(m_samples->allRows())) {
+DeviceSamples::DeviceSamples(std::shared_ptr<const opencl::Queue> queue,
+                             std::shared_ptr<const Samples> samples)
+    : m_queue(std::move(queue)), m_samples(std::move(samples)),
+      m_rows(std::make_shared<Rows>(m_samples->allRows())) {
     m_buffers = std::make_shared<Buffers>(Buffers{
         m_samples->bytes.empty() ? share(*m_queue, m_samples->floats) : share(*m_queue, m_samples->bytes),
         share(*m_queue, m_samples->targets), share(*m_queue, *m_rows)});
@@ -22,7 +24,8 @@ DeviceSamples::DeviceSamples(std::shared_ptr<const opencl::Queue> queue, std::sh
 DeviceSamples DeviceSamples::part(Rows rows) const {
     DeviceSamples part = *this;
     part.m_rows = std::make_shared<Rows>(std::move(rows));
-    part.m_buffers = std::make_shared<Buffers>(Buffers{m_buffers->inputs, m_buffers->targets, share(*m_queue, *part.m_rows)});
+    part.m_buffers = std::make_shared<Buffers>(
+        Buffers{m_buffers->inputs, m_buffers->targets, share(*m_queue, *part.m_rows)});
     return part;
 }
 

@@ -27,7 +27,8 @@ bool isOnBatchRows(const Op& op) {
 /// What the two GPU bodies have in common: all but their products.
 class GpuTiling : public Tiling {
 public:
-    GpuTiling(unsigned groupSize, unsigned chainWeights) : m_groupSize(groupSize), m_chainWeights(chainWeights) {}
+    GpuTiling(unsigned groupSize, unsigned chainWeights)
+        : m_groupSize(groupSize), m_chainWeights(chainWeights) {}
 
     void shape(Op& op) const final {
         if (isProduct(op)) {
@@ -35,18 +36,22 @@ public:
             return;
         }
         const unsigned lanes = std::bit_ceil(divide_up(op.columns, 4));
-        const unsigned room = op.kind == OP_LOSS ? 16U : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, 4));
+        const unsigned room =
+            op.kind == OP_LOSS ? 16U : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, 4));
         op.lane_shift = log2Floor(std::min(lanes, room));
     }
 
     [[nodiscard]] bool joinsChain(const Op& op) const final {
-        return !isProduct(op) || std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights;
+        return !isProduct(op) ||
+               std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights;
     }
 
     [[nodiscard]] unsigned chainRows(unsigned) const final { return PANEL; }
 
     [[nodiscard]] TileSize spreadTile(const Op& op) const final {
-        return isProduct(op) ? productTile(op) : TileSize{m_groupSize >> op.lane_shift, std::max<unsigned>(16U << op.lane_shift, PANEL)};
+        return isProduct(op)
+                   ? productTile(op)
+                   : TileSize{m_groupSize >> op.lane_shift, std::max<unsigned>(16U << op.lane_shift, PANEL)};
     }
 
     [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const final {
@@ -92,12 +97,14 @@ private:
 
     void shapeProduct(Op& op) const override {
         const bool chained = isOnBatchRows(op) && joinsChain(op);
-        const bool large = !chained && std::min(op.rows, op.columns) >= 128 && op.depth >= 64 && tileCount(op, largeTile) >= plentyOfGroups / 2;
+        const bool large = !chained && std::min(op.rows, op.columns) >= 128 && op.depth >= 64 &&
+                           tileCount(op, largeTile) >= plentyOfGroups / 2;
         op.block_rows = large ? 64 : PANEL;
         op.block_columns = large ? 32 : PANEL;
         if (!large) {
             // Split as far as there are idle warps and each still has a few steps of depth.
-            const unsigned idle = chained ? warps() / divide_up(op.columns, PANEL) : warps() * plentyOfGroups / tileCount(op, {PANEL, PANEL});
+            const unsigned idle = chained ? warps() / divide_up(op.columns, PANEL)
+                                          : warps() * plentyOfGroups / tileCount(op, {PANEL, PANEL});
             const unsigned steps = divide_up(op.depth, PANEL) / (isOnBatchRows(op) ? 4 : 8);
             op.split_shift = log2Floor(std::min({idle, steps, warps()}));
         }
@@ -132,7 +139,9 @@ private:
 
     /// A work-item has 16 sums, so a block has at most 16 for each.
     [[nodiscard]] TileSize blockFor(const Op& op) const {
-        const auto covering = [](unsigned size, unsigned most) { return std::clamp<unsigned>(std::bit_ceil(size), PANEL, most); };
+        const auto covering = [](unsigned size, unsigned most) {
+            return std::clamp<unsigned>(std::bit_ceil(size), PANEL, most);
+        };
         if (isOnBatchRows(op) && joinsChain(op)) {
             return {PANEL, covering(op.columns, groupSize())};
         }
@@ -145,7 +154,9 @@ private:
         return {covering(op.rows, side * side / columns), columns};
     }
 
-    [[nodiscard]] TileSize productTile(const Op& op) const override { return {op.block_rows, op.block_columns}; }
+    [[nodiscard]] TileSize productTile(const Op& op) const override {
+        return {op.block_rows, op.block_columns};
+    }
     [[nodiscard]] double timeOfBlock() const override { return 0.06; }
 };
 

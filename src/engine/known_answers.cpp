@@ -18,7 +18,8 @@ Fingerprint solve(const Kernels& kernels, const KnownAnswer& known) {
     Model model(kernels, kernels, known.network, known.settings, known.schedule);
     const auto before = initialWeights(known.network, known.settings.initialization, known.settings.seed);
     model.load({.weights = before});
-    const DeviceSamples data(kernels.queue, std::make_shared<Samples>(randomSamples(known.network, known.rows, 1)));
+    const DeviceSamples data(kernels.queue,
+                             std::make_shared<Samples>(randomSamples(known.network, known.rows, 1)));
     double lossSum = 0;
     for (const Score& score : model.train(data, std::vector(known.steps, known.settings.rate))) {
         lossSum += score.loss();
@@ -34,10 +35,16 @@ const std::vector<KnownAnswer>& knownAnswers() {
     static const std::vector<KnownAnswer> all{
         {{7, {{21, Tanh}, {18, Gelu}, {5, Linear}}, Loss::CrossEntropy, true},
          {.rate = 0.01, .batch = 19, .optimizer = Optimizer::Adam},
-         Schedule::OneGroup, 50, 4, {6.515181, 0.6243721, 0.3268247}},
+         Schedule::OneGroup,
+         50,
+         4,
+         {6.515181, 0.6243721, 0.3268247}},
         {{70, {{1030, Sine}, {3, Sigmoid}}, Loss::Mse, false},
          {.rate = 0.5, .batch = 900, .optimizer = Optimizer::Nesterov, .clip = 0.01},
-         Schedule::Launches, 900, 1, {0.09466668, 0.009499999, 0.01030545}},
+         Schedule::Launches,
+         900,
+         1,
+         {0.09466668, 0.009499999, 0.01030545}},
     };
     return all;
 }
@@ -60,7 +67,8 @@ void checkKnownAnswers(const Kernels& kernels) {
         for (std::size_t i = 0; i < found.size(); ++i) {
             const double scale = known.expected[std::min<std::size_t>(i, 1)];
             if (!(std::abs(found[i] - known.expected[i]) <= tolerance * scale)) {
-                throw DeviceError(fmt::format("The self-test gave {:.5g} where {:.5g} is right.", found[i], known.expected[i]));
+                throw DeviceError(fmt::format("The self-test gave {:.5g} where {:.5g} is right.", found[i],
+                                              known.expected[i]));
             }
         }
     }

@@ -1,6 +1,8 @@
 #include "engine/model.h"
 
 #include "engine/plan_runner.h"
+#include "engine/specializer.h"
+#include "opencl/device_error.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,9 +18,10 @@ double biasCorrection(double decay, std::uint64_t steps) {
     return count * (1 - decay) > 20 ? 1 : 1 / (1 - std::pow(decay, count));
 }
 
-Burst tuningOf(const TrainingSettings& settings) {
+Burst tuningOf(const Network& network, const TrainingSettings& settings, bool shuffles) {
     Burst burst{};
-    burst.shuffles = 1;
+    burst.output_share = 1 / static_cast<float>(network.outputs());
+    burst.shuffles = shuffles ? 1 : 0;
     burst.seed = settings.seed;
     burst.momentum = static_cast<float>(settings.momentum);
     burst.second_decay = static_cast<float>(secondMomentDecay(settings.optimizer));
@@ -30,10 +33,13 @@ Burst tuningOf(const TrainingSettings& settings) {
 }
 
 /// Runs any number of passes, in bursts that fit the workspace.
-std::vector<Score> runPasses(PlanRunner& runner, const Workspace& space, const DeviceSamples& data, const Burst& tuning, std::span<const Pass> passes) {
+std::vector<Score> runPasses(PlanRunner& runner, const Workspace& space, const DeviceSamples& data,
+                             const Burst& tuning, std::span<const Pass> passes) {
     std::vector<Score> scores;
     for (std::size_t first = 0; first < passes.size(); first += space.maxPasses) {
-        const auto some = runner.run(data, tuning, passes.subspan(first, std::min<std::size_t>(space.maxPasses, passes.size() - first)));
+        const auto some =
+            runner.run(data, tuning,
+                       passes.subspan(first, std::min<std::size_t>(space.maxPasses, passes.size() - first)));
         scores.insert(scores.end(), some.begin(), some.end());
     }
     return scores;
@@ -41,20 +47,24 @@ std::vector<Score> runPasses(PlanRunner& runner, const Workspace& space, const D
 
 } // namespace
 
-Model::Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings, Schedule schedule)
+Model::Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings,
+             Schedule schedule)
     : m_network(std::move(network)), m_settings(settings) {
     validate(m_network);
     validateSettings(m_settings);
     m_memory = std::make_unique<DeviceMemory>(training.queue, m_network, settings);
     const MemoryLayout& layout = m_memory->layout();
-    m_training = std::make_unique<PlanRunner>(training, *m_memory, layout.training, layout.trainingOps, trainingOps(m_network, settings.optimizer, layout), schedule);
-    m_inference = std::make_unique<PlanRunner>(exact, *m_memory, layout.inference, layout.inferenceOps, inferenceOps(m_network, layout), Schedule::Launches);
+    m_training = std::make_unique<PlanRunner>(training, *m_memory, layout.training, layout.trainingOps,
+                                              trainingOps(m_network, settings.optimizer, layout), schedule);
+    m_inference = std::make_unique<PlanRunner>(exact, *m_memory, layout.inference, layout.inferenceOps,
+                                               inferenceOps(m_network, layout), Schedule::Launches);
+    m_specializer = std::make_unique<Specializer>(training, m_training->plan());
 }
 
 Model::~Model() = default;
 
 Schedule Model::schedule() const {
-    return m_training->schedule();
+    return m_training->plan().schedule;
 }
 
 void Model::retune(const TrainingSettings& settings) {
@@ -92,7 +102,8 @@ std::vector<float> Model::layerWeights(std::size_t layer, unsigned rows) const {
 std::vector<float> Model::readState(StateArray array) const {
     std::vector<float> values(m_network.weightCount());
     for (std::size_t layer = 0, at = 0; layer < m_network.layers.size(); at += m_network.weightsOf(layer++)) {
-        m_memory->readMatrix(stateMatrix(layer, array), m_network.layers[layer].units, std::span(values).subspan(at, m_network.weightsOf(layer)));
+        m_memory->readMatrix(stateMatrix(layer, array), m_network.layers[layer].units,
+                             std::span(values).subspan(at, m_network.weightsOf(layer)));
     }
     return values;
 }
@@ -106,13 +117,16 @@ void Model::writeState(StateArray array, const std::vector<float>& values) {
         throw std::invalid_argument("The weights belong to a network of another shape.");
     }
     for (std::size_t layer = 0, at = 0; layer < m_network.layers.size(); at += m_network.weightsOf(layer++)) {
-        m_memory->writeMatrix(stateMatrix(layer, array), m_network.layers[layer].units, std::span(values).subspan(at, m_network.weightsOf(layer)));
+        m_memory->writeMatrix(stateMatrix(layer, array), m_network.layers[layer].units,
+                              std::span(values).subspan(at, m_network.weightsOf(layer)));
     }
 }
 
 void Model::expectFit(const DeviceSamples& data, bool needsTargets) const {
     const Samples& samples = data.samples();
-    const bool targetsFit = samples.targets.empty() ? !needsTargets : samples.targetWidth == (m_network.classifies ? 1 : m_network.outputs());
+    const bool targetsFit = samples.targets.empty()
+                                ? !needsTargets
+                                : samples.targetWidth == (m_network.classifies ? 1 : m_network.outputs());
     if (samples.width != m_network.inputs || !targetsFit) {
         throw std::invalid_argument("The samples do not fit the network's inputs and outputs.");
     }
@@ -129,7 +143,9 @@ void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows, doubl
     pass.share = 1.0F / static_cast<float>(end - first);
     pass.rate = static_cast<float>(rate);
     pass.first_correction = adam ? static_cast<float>(biasCorrection(m_settings.momentum, m_step)) : 1;
-    pass.second_correction = adam ? static_cast<float>(std::sqrt(biasCorrection(secondMomentDecay(m_settings.optimizer), m_step))) : 1;
+    pass.second_correction =
+        adam ? static_cast<float>(std::sqrt(biasCorrection(secondMomentDecay(m_settings.optimizer), m_step)))
+             : 1;
     for (pass.position = first; pass.position < end; pass.position += pass.rows) {
         pass.rows = std::min(m_memory->layout().training.rows, end - pass.position);
         pass.opens_step = pass.position == first ? 1 : 0;
@@ -138,14 +154,54 @@ void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows, doubl
     }
 }
 
+void Model::specialize(Urgency urgency) {
+    m_specializer->request(urgency);
+}
+
+bool Model::isSpecialized() const {
+    return m_training->isSpecialized();
+}
+
+void Model::trySpecialized(const DeviceSamples& data, double rate) {
+    auto kernels = m_specializer->take(*m_memory);
+    if (kernels.empty()) {
+        return;
+    }
+    const ModelState before = save();
+    const auto rehearse = [&] {
+        const double lossSum = takeSteps(data, std::vector(2, rate)).back().lossSum;
+        return std::pair(lossSum, save());
+    };
+    const auto expected = rehearse();
+    load(before);
+    m_training->useStageKernels(std::move(kernels));
+    try {
+        if (rehearse() != expected) {
+            m_training->useStageKernels({});
+        }
+    } catch (const DeviceError&) {
+        m_training->useStageKernels({});
+    }
+    load(before);
+}
+
 std::vector<Score> Model::train(const DeviceSamples& data, std::span<const double> rates) {
     expectFit(data, true);
+    // Steps at rate 0 would agree whatever the update did.
+    if (!rates.empty() && rates.front() > 0) {
+        trySpecialized(data, rates.front());
+    }
+    return takeSteps(data, rates);
+}
+
+std::vector<Score> Model::takeSteps(const DeviceSamples& data, std::span<const double> rates) {
     std::vector<Pass> passes;
     passes.reserve(rates.size());
     for (const double rate : rates) {
         addPassesOfStep(passes, data.count(), rate);
     }
-    const auto passScores = runPasses(*m_training, m_memory->layout().training, data, tuningOf(m_settings), passes);
+    const auto passScores = runPasses(*m_training, m_memory->layout().training, data,
+                                      tuningOf(m_network, m_settings, true), passes);
     std::vector<Score> scores(rates.size());
     for (std::size_t pass = 0, step = 0; pass < passes.size(); step += passes[pass++].closes_step) {
         scores[step] += passScores[pass];
@@ -165,7 +221,9 @@ std::vector<Pass> Model::inferencePasses(std::uint32_t rows) const {
 Score Model::evaluate(const DeviceSamples& data) {
     expectFit(data, true);
     Score total;
-    for (const Score& score : runPasses(*m_inference, m_memory->layout().inference, data, {}, inferencePasses(data.count()))) {
+    for (const Score& score :
+         runPasses(*m_inference, m_memory->layout().inference, data, tuningOf(m_network, m_settings, false),
+                   inferencePasses(data.count()))) {
         total += score;
     }
     return total;
@@ -179,11 +237,13 @@ std::vector<std::vector<float>> Model::infer(const DeviceSamples& data, std::siz
         results.emplace_back(std::size_t{data.count()} * m_network.layers[layer].units);
     }
     for (const Pass& pass : inferencePasses(data.count())) {
-        m_inference->run(data, {}, std::span(&pass, 1));
+        m_inference->run(data, tuningOf(m_network, m_settings, false), std::span(&pass, 1));
         for (std::size_t layer = firstLayer; layer < m_network.layers.size(); ++layer) {
             const std::size_t units = m_network.layers[layer].units;
-            m_memory->readMatrix(layer + 1 == m_network.layers.size() ? space.deltas.back() : space.values[layer + 1], m_network.layers[layer].units,
-                                 std::span(results[layer - firstLayer]).subspan(pass.position * units, pass.rows * units));
+            m_memory->readMatrix(
+                layer + 1 == m_network.layers.size() ? space.deltas.back() : space.values[layer + 1],
+                m_network.layers[layer].units,
+                std::span(results[layer - firstLayer]).subspan(pass.position * units, pass.rows * units));
         }
     }
     return results;

@@ -4,6 +4,7 @@
 #include "engine/model_state.h"
 #include "engine/schedule.h"
 #include "engine/score.h"
+#include "engine/urgency.h"
 #include "network/training_settings.h"
 #include "shared/records.h"
 
@@ -15,6 +16,7 @@ namespace epochscope {
 struct Kernels;
 class DeviceMemory;
 class PlanRunner;
+class Specializer;
 
 inline std::uint64_t stepsPerEpoch(std::uint32_t rows, unsigned batch) {
     return (std::uint64_t{rows} + batch - 1) / batch;
@@ -24,7 +26,8 @@ inline std::uint64_t stepsPerEpoch(std::uint32_t rows, unsigned batch) {
 class Model {
 public:
     /// Its weights are zero until `load`. Inference always runs on `exact`, which works in fp32.
-    Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings, Schedule schedule = Schedule::Automatic);
+    Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings,
+          Schedule schedule = Schedule::Automatic);
     Model(const Model&) = delete;
     Model& operator=(const Model&) = delete;
     ~Model();
@@ -46,6 +49,11 @@ public:
     /// Takes a step at each of `rates`, and returns how each batch scored before its step.
     std::vector<Score> train(const DeviceSamples& data, std::span<const double> rates);
 
+    /// Asks for a program compiled for this network alone. It takes over in a later `train`, if it
+    /// gives the same bits there as the general one.
+    void specialize(Urgency urgency);
+    [[nodiscard]] bool isSpecialized() const;
+
     Score evaluate(const DeviceSamples& data);
 
     /// For each row, its class probabilities or its outputs.
@@ -58,6 +66,8 @@ private:
     [[nodiscard]] records::Matrix stateMatrix(std::size_t layer, records::StateArray array) const;
     [[nodiscard]] std::vector<float> readState(records::StateArray array) const;
     void writeState(records::StateArray array, const std::vector<float>& values);
+    std::vector<Score> takeSteps(const DeviceSamples& data, std::span<const double> rates);
+    void trySpecialized(const DeviceSamples& data, double rate);
     void addPassesOfStep(std::vector<records::Pass>& passes, std::uint32_t rows, double rate);
     [[nodiscard]] std::vector<records::Pass> inferencePasses(std::uint32_t rows) const;
     std::vector<std::vector<float>> infer(const DeviceSamples& data, std::size_t firstLayer);
@@ -68,6 +78,7 @@ private:
     std::unique_ptr<DeviceMemory> m_memory;
     std::unique_ptr<PlanRunner> m_training;
     std::unique_ptr<PlanRunner> m_inference;
+    std::unique_ptr<Specializer> m_specializer;
 };
 
 } // namespace epochscope

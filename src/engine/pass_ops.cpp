@@ -24,19 +24,24 @@ Op makeOp(OpKind kind, unsigned flags, Size size, Matrix out, Matrix a = {}, Mat
     return op;
 }
 
-PassOps forwardOps(const Network& network, const MemoryLayout& layout, const Workspace& space, unsigned flags) {
+PassOps forwardOps(const Network& network, const MemoryLayout& layout, const Workspace& space,
+                   unsigned flags) {
     PassOps ops;
     ops.gathers = {
         makeOp(OP_GATHER_INPUTS, flags, {space.rows, network.inputs}, space.values.front()),
-        makeOp(OP_GATHER_TARGETS, flags, {space.rows, network.classifies ? 1 : network.outputs()}, space.targets),
+        makeOp(OP_GATHER_TARGETS, flags, {space.rows, network.classifies ? 1 : network.outputs()},
+               space.targets),
     };
     for (std::size_t i = 0; i < network.layers.size(); ++i) {
-        Op op = makeOp(OP_FORWARD, flags, {space.rows, network.layers[i].units, network.inputsOf(i) + 1}, space.values[i + 1], space.values[i], layout.weights[i]);
+        Op op = makeOp(OP_FORWARD, flags, {space.rows, network.layers[i].units, network.inputsOf(i) + 1},
+                       space.values[i + 1], space.values[i], layout.weights[i]);
         op.function = static_cast<unsigned>(network.layers[i].activation);
         op.slopes = space.deltas[i];
         ops.rows.push_back(op);
     }
-    Op loss = makeOp(OP_LOSS, flags | (network.classifies ? unsigned{FLAG_LABELS} : 0U), {space.rows, network.outputs()}, space.deltas.back(), space.values.back(), space.targets);
+    Op loss =
+        makeOp(OP_LOSS, flags | (network.classifies ? unsigned{FLAG_LABELS} : 0U),
+               {space.rows, network.outputs()}, space.deltas.back(), space.values.back(), space.targets);
     loss.function = static_cast<unsigned>(network.loss);
     ops.rows.push_back(loss);
     return ops;
@@ -52,15 +57,19 @@ PassOps trainingOps(const Network& network, Optimizer optimizer, const MemoryLay
     const Workspace& space = layout.training;
     PassOps ops = forwardOps(network, layout, space, 0);
     for (std::size_t i = network.layers.size() - 1; i > 0; --i) {
-        ops.rows.push_back(makeOp(OP_BACKWARD, 0, {space.rows, network.inputsOf(i), network.layers[i].units}, space.deltas[i - 1], space.deltas[i], layout.weights[i]));
+        ops.rows.push_back(makeOp(OP_BACKWARD, 0, {space.rows, network.inputsOf(i), network.layers[i].units},
+                                  space.deltas[i - 1], space.deltas[i], layout.weights[i]));
     }
     for (std::size_t i = 1; i < layout.normLevels.size(); ++i) {
         const SumLevel from = layout.normLevels[i - 1];
         const SumLevel to = layout.normLevels[i];
-        ops.norm.push_back(makeOp(i == 1 ? OP_SQUARES : OP_SUM, FLAG_STEP_END, {to.count, 1, from.count}, {to.start, 0, 0}, {from.start, 0, 0}));
+        ops.norm.push_back(makeOp(i == 1 ? OP_SQUARES : OP_SUM, FLAG_STEP_END, {to.count, 1, from.count},
+                                  {to.start, 0, 0}, {from.start, 0, 0}));
     }
     for (std::size_t i = 0; i < network.layers.size(); ++i) {
-        Op op = makeOp(layout.storesGradient ? OP_GRADIENT : OP_LEARN, 0, {network.inputsOf(i) + 1, network.layers[i].units, space.rows}, layout.weights[i], space.values[i], space.deltas[i]);
+        Op op = makeOp(layout.storesGradient ? OP_GRADIENT : OP_LEARN, 0,
+                       {network.inputsOf(i) + 1, network.layers[i].units, space.rows}, layout.weights[i],
+                       space.values[i], space.deltas[i]);
         op.function = static_cast<unsigned>(optimizer);
         op.state_stride = layout.stateStride;
         ops.gradients.push_back(op);

@@ -19,7 +19,8 @@ PassOps trainingOps(const Network& network, Optimizer optimizer, const MemoryLay
 PassOps inferenceOps(const Network& network, const MemoryLayout& layout);
 
 inline bool isProduct(const records::Op& op) {
-    return op.kind == records::OP_FORWARD || (op.kind >= records::OP_BACKWARD && op.kind <= records::OP_GRADIENT);
+    return op.kind == records::OP_FORWARD ||
+           (op.kind >= records::OP_BACKWARD && op.kind <= records::OP_GRADIENT);
 }
 
 } // namespace epochscope

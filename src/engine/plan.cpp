@@ -70,7 +70,8 @@ private:
 
     Stage& openStage(const Op& first) {
         if (!alone() || m_plan.stages.empty()) {
-            m_plan.stages.push_back({.firstOp = static_cast<unsigned>(m_plan.ops.size()), .onlyAtStepEnd = (first.flags & FLAG_STEP_END) != 0});
+            m_plan.stages.push_back({.firstOp = static_cast<unsigned>(m_plan.ops.size()),
+                                     .onlyAtStepEnd = (first.flags & FLAG_STEP_END) != 0});
         }
         return m_plan.stages.back();
     }

@@ -3,41 +3,34 @@
 #include "engine/sample_buffers.h"
 #include "shared/random.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace epochscope {
-namespace {
 
 using namespace records;
 
-void setArgument(cl::Kernel& kernel, cl_uint index, const auto& value) {
-    opencl::check(kernel.setArg(index, value), "preparing a kernel");
-}
-
-cl::Kernel createKernel(const Kernels& kernels, const char* name, const DeviceMemory& memory) {
-    cl_int status = CL_SUCCESS;
-    cl::Kernel kernel(kernels.program, name, &status);
-    opencl::check(status, "preparing a kernel");
-    setArgument(kernel, 0, memory.buffer());
-    return kernel;
-}
-
-} // namespace
-
-PlanRunner::PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Workspace& space, unsigned opsOffset, PassOps ops, Schedule schedule)
-    : m_queue(kernels.queue), m_memory(memory), m_groupSize(kernels.variant.groupSize), m_passRows(space.rows), m_opsOffset(opsOffset),
-      m_plan(makePlan(std::move(ops), *Tiling::create(kernels.variant, m_queue->device.computeUnits), schedule)),
-      m_pickSamples(createKernel(kernels, "pick_samples", memory)), m_runOps(createKernel(kernels, "run_ops", memory)),
-      m_totalScores(createKernel(kernels, "total_scores", memory)) {
+PlanRunner::PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Workspace& space,
+                       unsigned opsOffset, PassOps ops, Schedule schedule)
+    : m_queue(kernels.queue), m_memory(memory), m_passRows(space.rows), m_opsOffset(opsOffset),
+      m_plan(
+          makePlan(std::move(ops), *Tiling::create(kernels.variant, m_queue->device.computeUnits), schedule)),
+      m_pickSamples(kernels.program, "pick_samples", kernels.variant.groupSize, memory),
+      m_runOps(kernels.program, "run_ops", kernels.variant.groupSize, memory),
+      m_totalScores(kernels.program, "total_scores", kernels.variant.groupSize, memory) {
     m_memory.write(m_opsOffset, std::as_bytes(std::span(m_plan.ops)));
 }
 
 std::vector<Score> PlanRunner::run(const DeviceSamples& data, Burst tuning, std::span<const Pass> passes) {
     writeBurst(data, tuning, passes);
-    setArgument(m_pickSamples, 1, data.m_buffers->rows);
-    setArgument(m_runOps, 1, data.m_buffers->inputs);
-    setArgument(m_runOps, 2, data.m_buffers->targets);
-    launchOverItems(m_pickSamples, static_cast<unsigned>(passes.size()) * m_passRows);
+    const auto bindSamples = [&](Launcher& kernel) {
+        kernel.set(1, data.m_buffers->inputs);
+        kernel.set(2, data.m_buffers->targets);
+    };
+    bindSamples(m_runOps);
+    std::ranges::for_each(m_stageKernels, bindSamples);
+    m_pickSamples.set(1, data.m_buffers->rows);
+    m_pickSamples.launchOverItems(*m_queue, passes.size() * m_passRows);
     launchStages(passes);
     return readScores(passes);
 }
@@ -62,41 +55,30 @@ void PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<co
 }
 
 void PlanRunner::launchStages(std::span<const Pass> passes) {
-    const auto count = static_cast<unsigned>(passes.size());
     if (m_plan.opening.ops > 0) {
-        launchStage(m_plan.opening, 0, 1);
+        launchStage(m_runOps, m_plan.opening, 0, 1);
     }
-    if (m_plan.schedule == Schedule::OneGroup) {
-        launchStage(m_plan.stages.front(), 0, count);
-        return;
-    }
-    for (unsigned pass = 0; pass < count; ++pass) {
-        for (const Stage& stage : m_plan.stages) {
-            if (!stage.onlyAtStepEnd || passes[pass].closes_step != 0) {
-                launchStage(stage, pass, 1);
+    const auto count = static_cast<unsigned>(passes.size());
+    const unsigned passesAtOnce = m_plan.schedule == Schedule::OneGroup ? count : 1;
+    for (unsigned pass = 0; pass < count; pass += passesAtOnce) {
+        for (std::size_t i = 0; i < m_plan.stages.size(); ++i) {
+            if (!m_plan.stages[i].onlyAtStepEnd || passes[pass].closes_step != 0) {
+                launchStage(isSpecialized() ? m_stageKernels[i] : m_runOps, m_plan.stages[i], pass,
+                            passesAtOnce);
             }
         }
     }
 }
 
-void PlanRunner::launchStage(const Stage& stage, unsigned firstPass, unsigned passes) {
+void PlanRunner::launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes) {
     constexpr unsigned opFloats = sizeof(Op) / sizeof(float);
-    setArgument(m_runOps, 3, cl_uint4{{m_opsOffset + stage.firstOp * opFloats, stage.ops, firstPass, passes}});
-    launch(m_runOps, stage.groups);
-}
-
-void PlanRunner::launchOverItems(const cl::Kernel& kernel, unsigned items) {
-    constexpr unsigned itemsWorthACore = 4096;
-    launch(kernel, divide_up(items, m_groupSize == 1 ? itemsWorthACore : m_groupSize));
-}
-
-void PlanRunner::launch(const cl::Kernel& kernel, unsigned groups) {
-    opencl::check(m_queue->commands.enqueueNDRangeKernel(kernel, cl::NullRange, std::size_t{groups} * m_groupSize, m_groupSize), "starting a kernel");
+    kernel.set(3, cl_uint4{{m_opsOffset + stage.firstOp * opFloats, stage.ops, firstPass, passes}});
+    kernel.launch(*m_queue, stage.groups);
 }
 
 std::vector<Score> PlanRunner::readScores(std::span<const Pass> passes) {
     const unsigned chunks = divide_up(m_passRows, SCORE_CHUNK);
-    launchOverItems(m_totalScores, static_cast<unsigned>(passes.size()) * chunks);
+    m_totalScores.launchOverItems(*m_queue, passes.size() * chunks);
     std::vector<float> totals(passes.size() * chunks * 2);
     m_memory.read(m_memory.layout().totals, totals);
 

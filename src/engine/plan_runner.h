@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/device_memory.h"
 #include "engine/device_samples.h"
 #include "engine/kernels.h"
+#include "engine/launcher.h"
 #include "engine/plan.h"
 #include "engine/score.h"
 
@@ -12,31 +12,35 @@ namespace epochscope {
 class PlanRunner {
 public:
     /// Keeps the plan's ops in `memory` from `opsOffset` on.
-    PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Workspace& space, unsigned opsOffset, PassOps ops, Schedule schedule);
+    PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Workspace& space, unsigned opsOffset,
+               PassOps ops, Schedule schedule);
 
-    [[nodiscard]] Schedule schedule() const { return m_plan.schedule; }
+    [[nodiscard]] const Plan& plan() const { return m_plan; }
+
+    /// Runs each stage on its own kernel from now on. None means the general one.
+    void useStageKernels(std::vector<Launcher> kernels) { m_stageKernels = std::move(kernels); }
+    [[nodiscard]] bool isSpecialized() const { return !m_stageKernels.empty(); }
 
     /// Runs at most the workspace's `maxPasses` and returns their scores. `tuning` gives the
     /// optimiser's settings and the shuffle; the rest of it is filled in here.
-    std::vector<Score> run(const DeviceSamples& data, records::Burst tuning, std::span<const records::Pass> passes);
+    std::vector<Score> run(const DeviceSamples& data, records::Burst tuning,
+                           std::span<const records::Pass> passes);
 
 private:
     void writeBurst(const DeviceSamples& data, records::Burst burst, std::span<const records::Pass> passes);
     void launchStages(std::span<const records::Pass> passes);
-    void launchStage(const Stage& stage, unsigned firstPass, unsigned passes);
-    void launchOverItems(const cl::Kernel& kernel, unsigned items);
-    void launch(const cl::Kernel& kernel, unsigned groups);
+    void launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes);
     std::vector<Score> readScores(std::span<const records::Pass> passes);
 
     std::shared_ptr<const opencl::Queue> m_queue;
     DeviceMemory& m_memory;
-    unsigned m_groupSize;
     unsigned m_passRows;
     unsigned m_opsOffset;
     Plan m_plan;
-    cl::Kernel m_pickSamples;
-    cl::Kernel m_runOps;
-    cl::Kernel m_totalScores;
+    Launcher m_pickSamples;
+    Launcher m_runOps;
+    Launcher m_totalScores;
+    std::vector<Launcher> m_stageKernels;
 };
 
 } // namespace epochscope

@@ -43,7 +43,8 @@ inline std::unique_ptr<Tiling> Tiling::create(const Variant& variant, unsigned c
     if (variant.body == TileBody::CpuVectors) {
         return cpuTiling(computeUnits);
     }
-    return variant.body == TileBody::Portable ? portableTiling(variant.groupSize) : tensorCoreTiling(variant.groupSize);
+    return variant.body == TileBody::Portable ? portableTiling(variant.groupSize)
+                                              : tensorCoreTiling(variant.groupSize);
 }
 
 } // namespace epochscope

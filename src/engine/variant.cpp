@@ -24,14 +24,26 @@ std::string defineChoices(std::string_view prefix, Choices choices) {
 }
 
 std::vector<std::string_view> filesOf(const Variant& variant) {
-    std::vector<std::string_view> files{"vector.cl", "shared/records.h", "shared/random.h", "context.cl", "activation.cl", "optimizer.cl", "epilogue.cl", "gather.cl", "loss.cl", "stored_gradient.cl"};
+    std::vector<std::string_view> files{"vector.cl",     "shared/records.h",  "shared/random.h", "context.cl",
+                                        "activation.cl", "optimizer.cl",      "epilogue.cl",     "gather.cl",
+                                        "loss.cl",       "stored_gradient.cl"};
     if (variant.body == TileBody::TensorCores) {
-        files.insert(files.end(), {"tile/fragment.cl", variant.emulatesMma ? "tile/mma_emulated.cl" : "tile/mma_ptx.cl", "tile/tensor_cores.cl"});
+        files.insert(files.end(),
+                     {"tile/fragment.cl", variant.emulatesMma ? "tile/mma_emulated.cl" : "tile/mma_ptx.cl",
+                      "tile/tensor_cores.cl"});
     } else {
         files.emplace_back(variant.body == TileBody::Portable ? "tile/portable.cl" : "tile/cpu_vectors.cl");
     }
-    files.insert(files.end(), {"run_ops.cl", "burst.cl"});
+    files.emplace_back("ops.cl");
     return files;
+}
+
+std::string joinFiles(const std::vector<std::string_view>& files) {
+    std::string text;
+    for (const std::string_view file : files) {
+        text += fmt::format("\n#line 1 \"{}\"\n{}", file, kernelFile(file));
+    }
+    return text;
 }
 
 } // namespace
@@ -48,14 +60,14 @@ std::string Variant::name() const {
                                       : fmt::format("vectors of {} floats", vectorWidth);
 }
 
-std::string Variant::source() const {
-    std::string text = fmt::format("#define GROUP {}U\n#define VEC {}\n", groupSize, vectorWidth) +
-                       defineChoices("ACTIVATION", choicesOf(Activation{})) + defineChoices("LOSS", choicesOf(Loss{})) +
-                       defineChoices("OPTIMIZER", choicesOf(Optimizer{})) + preamble;
-    for (const std::string_view file : filesOf(*this)) {
-        text += fmt::format("\n#line 1 \"{}\"\n{}", file, kernelFile(file));
-    }
-    return text;
+std::string Variant::opsSource() const {
+    return fmt::format("#define GROUP {}U\n#define VEC {}\n", groupSize, vectorWidth) +
+           defineChoices("ACTIVATION", choicesOf(Activation{})) + defineChoices("LOSS", choicesOf(Loss{})) +
+           defineChoices("OPTIMIZER", choicesOf(Optimizer{})) + preamble + joinFiles(filesOf(*this));
+}
+
+std::string Variant::generalSource() const {
+    return opsSource() + joinFiles({"interpreter.cl", "burst.cl"});
 }
 
 std::vector<Variant> variantsFor(const Device& device) {

@@ -20,7 +20,10 @@ struct Variant {
 
     /// "tensor cores", for people.
     [[nodiscard]] std::string name() const;
-    [[nodiscard]] std::string source() const;
+    /// The functions that run ops, without a kernel.
+    [[nodiscard]] std::string opsSource() const;
+    /// Those, and the kernels that run any plan.
+    [[nodiscard]] std::string generalSource() const;
 };
 
 /// What may work on `device`, fastest first.

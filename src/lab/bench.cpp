@@ -16,7 +16,8 @@ namespace {
 constexpr std::uint64_t maxSampleBytes = 4ULL << 30U;
 
 unsigned readCount(const Json& json, const char* key, double most) {
-    return static_cast<unsigned>(readSetting(json, {.key = key, .least = 1, .most = most, .type = SettingInfo::Type::Whole}));
+    return static_cast<unsigned>(
+        readSetting(json, {.key = key, .least = 1, .most = most, .type = SettingInfo::Type::Whole}));
 }
 
 template <class Enum> Enum readChoice(const Json& json, const std::string& key, const char* fallback) {
@@ -26,7 +27,9 @@ template <class Enum> Enum readChoice(const Json& json, const std::string& key, 
 } // namespace
 
 Workload readWorkload(const Json& json) {
-    expectObject(json, "A workload", {"input", "layers", "outputs", "activation", "output_activation", "loss", "optimizer", "batch", "rows"});
+    expectObject(json, "A workload",
+                 {"input", "layers", "outputs", "activation", "output_activation", "loss", "optimizer",
+                  "batch", "rows"});
     const Json layers = json.value("layers", Json::array());
     if (std::ranges::any_of(layers, &Json::is_string)) {
         throw InputError("Only dense layers can be timed.", "layers");
@@ -39,14 +42,17 @@ Workload readWorkload(const Json& json) {
     }
     network.inputs = static_cast<unsigned>(inputs);
     network.layers = readLayers(layers, readChoice<Activation>(json, "activation", "relu"));
-    network.layers.push_back({readCount(json.value("outputs", Json()), "outputs", maxUnits), readChoice<Activation>(json, "output_activation", "linear")});
+    network.layers.push_back({readCount(json.value("outputs", Json()), "outputs", maxUnits),
+                              readChoice<Activation>(json, "output_activation", "linear")});
     network.loss = readChoice<Loss>(json, "loss", "cross-entropy");
     network.classifies = takesLogits(network.loss);
     validate(network);
 
     workload.rows = readCount(json.value("rows", Json()), "rows", maxRows);
     if (workload.rows * (inputs + network.outputs()) * sizeof(float) > maxSampleBytes) {
-        throw InputError("Its samples would be larger than the limit of " + bytesText(maxSampleBytes) + ". Use fewer rows.", "rows");
+        throw InputError("Its samples would be larger than the limit of " + bytesText(maxSampleBytes) +
+                             ". Use fewer rows.",
+                         "rows");
     }
     TrainingSettings& settings = workload.settings;
     settings.batch = readCount(json.value("batch", Json()), "batch", workload.rows);
@@ -62,7 +68,10 @@ double timeStep(Backend& backend, const Workload& workload, Schedule schedule) {
     const TrainingSettings& settings = workload.settings;
     const auto model = backend.createModel(workload.network, settings, schedule);
     model->load({.weights = initialWeights(workload.network, settings.initialization, settings.seed)});
-    const DeviceSamples data = backend.upload(std::make_shared<Samples>(randomSamples(workload.network, workload.rows, 1)));
+    const DeviceSamples data =
+        backend.upload(std::make_shared<Samples>(randomSamples(workload.network, workload.rows, 1)));
+
+    model->specialize(Urgency::Now);
 
     BurstSizer bursts;
     const auto timeStretch = [&] {
@@ -71,8 +80,10 @@ double timeStep(Backend& backend, const Workload& workload, Schedule schedule) {
         const Stopwatch stretch;
         while (stretch.seconds() < stretchSeconds) {
             const Stopwatch burst;
-            if (!std::isfinite(model->train(data, std::vector(bursts.steps(), settings.rate)).back().lossSum)) {
-                throw std::runtime_error("The workload diverged, so its time would mean nothing. Use the optimizer adam.");
+            if (!std::isfinite(
+                    model->train(data, std::vector(bursts.steps(), settings.rate)).back().lossSum)) {
+                throw std::runtime_error(
+                    "The workload diverged, so its time would mean nothing. Use the optimizer adam.");
             }
             bursts.record(bursts.steps(), burst.seconds());
         }
@@ -82,6 +93,9 @@ double timeStep(Backend& backend, const Workload& workload, Schedule schedule) {
     std::array<double, 5> times{};
     std::ranges::generate(times, timeStretch);
     std::ranges::sort(times);
+    if (getenv("V")) {
+        fprintf(stderr, "[spec %d sched %d] ", model->isSpecialized(), (int)model->schedule());
+    }
     return times[times.size() / 2];
 }
 

@@ -9,15 +9,16 @@ namespace {
 
 /// Weights are uniform between minus and plus this.
 double boundFor(Initialization initialization, unsigned inputs, const Layer& layer) {
-    const bool rectifies = layer.activation == Activation::Relu || layer.activation == Activation::LeakyRelu ||
-                           layer.activation == Activation::Gelu;
+    const bool rectifies = layer.activation == Activation::Relu ||
+                           layer.activation == Activation::LeakyRelu || layer.activation == Activation::Gelu;
     if (initialization == Initialization::Zero) {
         return 0;
     }
     if (initialization == Initialization::Uniform) {
         return 0.5;
     }
-    const bool he = initialization == Initialization::He || (initialization == Initialization::Automatic && rectifies);
+    const bool he =
+        initialization == Initialization::He || (initialization == Initialization::Automatic && rectifies);
     return std::sqrt(6.0 / (he ? inputs : inputs + layer.units));
 }
 

@@ -22,8 +22,15 @@ private:
 /// What to tell the user about any failure.
 inline std::string messageOf(const std::exception& error) {
     return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
-               ? "The computer ran out of memory. Use less data or a smaller network, or close other programs."
+               ? "The computer ran out of memory. Use less data or a smaller network, or close other "
+                 "programs."
                : error.what();
+}
+
+/// The key of the setting at fault in any failure, or nothing.
+inline std::string fieldOf(const std::exception& error) {
+    const auto* input = dynamic_cast<const InputError*>(&error);
+    return input != nullptr ? input->field() : std::string();
 }
 
 } // namespace epochscope

@@ -13,7 +13,9 @@ Json parseJson(std::string_view text) {
     constexpr int maxDepth = 32;
     const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
         if (depth > maxDepth) {
-            throw InputError(fmt::format("The JSON is nested more than {} levels deep, which no design needs. Remove the extra brackets.", int{maxDepth}));
+            throw InputError(fmt::format("The JSON is nested more than {} levels deep, which no design "
+                                         "needs. Remove the extra brackets.",
+                                         int{maxDepth}));
         }
         return true;
     };
@@ -21,7 +23,8 @@ Json parseJson(std::string_view text) {
         return Json::parse(text, limitDepth, true, true);
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
-        throw InputError(fmt::format("This is not valid JSON: {:.300}", message.substr(message.find(']') + 2)));
+        throw InputError(
+            fmt::format("This is not valid JSON: {:.300}", message.substr(message.find(']') + 2)));
     }
 }
 
@@ -35,7 +38,8 @@ void expectObject(const Json& json, const std::string& what, const std::vector<s
     }
     for (const auto& item : json.items()) {
         if (std::ranges::find(known, item.key()) == known.end()) {
-            throw InputError(fmt::format("{} has an unknown key {}. It can have: {}.", what, epochscope::quoted(item.key()), fmt::join(known, ", ")));
+            throw InputError(fmt::format("{} has an unknown key {}. It can have: {}.", what,
+                                         epochscope::quoted(item.key()), fmt::join(known, ", ")));
         }
     }
 }
@@ -52,7 +56,8 @@ double readSetting(const Json& json, const SettingInfo& setting) {
         return static_cast<double>(findChoice(setting.choices, readText(json, setting.key), setting.key));
     }
     if (!json.is_number()) {
-        throw InputError(fmt::format("{} must be a number, not {:.60}.", setting.key, jsonText(json)), setting.key);
+        throw InputError(fmt::format("{} must be a number, not {:.60}.", setting.key, jsonText(json)),
+                         setting.key);
     }
     setting.check(json.get<double>());
     return json.get<double>();
@@ -74,9 +79,11 @@ std::vector<Layer> readLayers(const Json& json, Activation activation) {
     for (const Json& item : json) {
         const Json layer = item.is_object() ? item : Json{{"units", item}};
         expectObject(layer, "A layer", {"units", "activation"});
-        layers.push_back({static_cast<unsigned>(readSetting(layer.value("units", Json(0)), units)), activation});
+        layers.push_back(
+            {static_cast<unsigned>(readSetting(layer.value("units", Json(0)), units)), activation});
         if (layer.contains("activation")) {
-            layers.back().activation = parseChoice<Activation>(readText(layer["activation"], "activation"), "activation");
+            layers.back().activation =
+                parseChoice<Activation>(readText(layer["activation"], "activation"), "activation");
         }
     }
     validateHidden(layers);

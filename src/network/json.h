@@ -31,7 +31,8 @@ Json layersJson(const std::vector<Layer>& layers);
 
 /// Overwrites the settings that `json` names. It may also hold `otherKeys`.
 template <class Owner>
-void readSettings(const Json& json, const std::string& what, Owner& owner, std::vector<std::string_view> otherKeys = {}) {
+void readSettings(const Json& json, const std::string& what, Owner& owner,
+                  std::vector<std::string_view> otherKeys = {}) {
     for (const auto& setting : Owner::settings()) {
         otherKeys.emplace_back(setting.key);
     }

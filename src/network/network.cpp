@@ -12,7 +12,8 @@ namespace epochscope {
 
 Choices choicesOf(Activation) {
     static constexpr std::array<Choice, 7> choices{{
-        {"sigmoid", "Sigmoid", "Squeezes any sum to between 0 and 1. The classic, but slow in deep networks."},
+        {"sigmoid", "Sigmoid",
+         "Squeezes any sum to between 0 and 1. The classic, but slow in deep networks."},
         {"tanh", "Tanh", "Squeezes any sum to between −1 and 1. Gives smooth boundaries."},
         {"relu", "ReLU", "Passes positive sums and blocks negative ones. Fast, and the usual choice."},
         {"leaky-relu", "Leaky ReLU", "Like ReLU, but lets 1% of a negative sum through, so no neuron dies."},
@@ -25,8 +26,10 @@ Choices choicesOf(Activation) {
 
 Choices choicesOf(Loss) {
     static constexpr std::array<Choice, 4> choices{{
-        {"cross-entropy", "Cross-entropy", "Softmax turns the outputs into probabilities that add up to 1. For classes."},
-        {"binary-cross-entropy", "Binary cross-entropy", "Each output answers yes or no on its own. Two classes need only one output."},
+        {"cross-entropy", "Cross-entropy",
+         "Softmax turns the outputs into probabilities that add up to 1. For classes."},
+        {"binary-cross-entropy", "Binary cross-entropy",
+         "Each output answers yes or no on its own. Two classes need only one output."},
         {"mse", "Squared error", "The mean squared difference between outputs and targets."},
         {"huber", "Huber", "Squared for errors up to 1 and linear beyond, so outliers pull less."},
     }};
@@ -43,14 +46,18 @@ std::uint64_t Network::firstWeightOf(std::size_t layer) const {
 
 void validateHidden(const std::vector<Layer>& layers) {
     if (layers.size() > maxHiddenLayers) {
-        throw InputError(fmt::format("A network can have at most {} hidden layers.", maxHiddenLayers), "layers");
+        throw InputError(fmt::format("A network can have at most {} hidden layers.", maxHiddenLayers),
+                         "layers");
     }
     for (std::size_t i = 0; i < layers.size(); ++i) {
         if (layers[i].units == 0) {
-            throw InputError(fmt::format("Layer {} has no neurons. Give it at least one, or remove it.", i + 1), "layers");
+            throw InputError(
+                fmt::format("Layer {} has no neurons. Give it at least one, or remove it.", i + 1), "layers");
         }
         if (layers[i].units > maxUnits) {
-            throw InputError(fmt::format("Layer {} is too large: a layer can have at most {} neurons.", i + 1, maxUnits), "layers");
+            throw InputError(
+                fmt::format("Layer {} is too large: a layer can have at most {} neurons.", i + 1, maxUnits),
+                "layers");
         }
     }
 }
@@ -64,10 +71,13 @@ void validate(const Network& network) {
     }
     validateHidden({network.layers.begin(), network.layers.end() - 1});
     if (takesLogits(network.loss) && !network.classifies) {
-        throw InputError("Cross-entropy needs classes, and this target is a number. Use the loss mse or huber.", "loss");
+        throw InputError(
+            "Cross-entropy needs classes, and this target is a number. Use the loss mse or huber.", "loss");
     }
     if (takesLogits(network.loss) && network.layers.back().activation != Activation::Linear) {
-        throw InputError("Cross-entropy brings its own output activation. Leave the output linear, or use the loss mse.", "loss");
+        throw InputError(
+            "Cross-entropy brings its own output activation. Leave the output linear, or use the loss mse.",
+            "loss");
     }
 }
 
@@ -82,7 +92,9 @@ std::vector<Layer> parseLayers(std::string_view text, Activation activation) {
         const auto word = text.substr(start, end - start);
         const auto units = parseWhole(word);
         if (!units) {
-            throw InputError(quoted(word) + " is not a layer size. List whole numbers, such as 256,128, or type none.", "layers");
+            throw InputError(quoted(word) +
+                                 " is not a layer size. List whole numbers, such as 256,128, or type none.",
+                             "layers");
         }
         layers.push_back({static_cast<unsigned>(std::min<std::uint64_t>(*units, maxUnits + 1)), activation});
         start = text.find_first_not_of(separators, end);

@@ -39,7 +39,9 @@ struct Network {
     bool classifies = true; ///< Whether a target is a class number rather than a value for each output.
 
     [[nodiscard]] unsigned outputs() const { return layers.back().units; }
-    [[nodiscard]] unsigned inputsOf(std::size_t layer) const { return layer == 0 ? inputs : layers[layer - 1].units; }
+    [[nodiscard]] unsigned inputsOf(std::size_t layer) const {
+        return layer == 0 ? inputs : layers[layer - 1].units;
+    }
     [[nodiscard]] std::uint64_t weightsOf(std::size_t layer) const {
         return (std::uint64_t{inputsOf(layer)} + 1) * layers[layer].units;
     }

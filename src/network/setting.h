@@ -46,8 +46,9 @@ template <class Owner, auto member> Setting<Owner> settingFor(SettingInfo info) 
     } else if constexpr (std::is_integral_v<Value>) {
         info.type = SettingInfo::Type::Whole;
     }
-    return {info, [](const Owner& owner) { return static_cast<double>(static_cast<Number>(owner.*member)); },
-            [](Owner& owner, double value) { owner.*member = static_cast<Value>(static_cast<Number>(value)); }};
+    return {
+        info, [](const Owner& owner) { return static_cast<double>(static_cast<Number>(owner.*member)); },
+        [](Owner& owner, double value) { owner.*member = static_cast<Value>(static_cast<Number>(value)); }};
 }
 
 template <class Owner> void validateSettings(const Owner& owner) {

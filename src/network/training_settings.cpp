@@ -48,19 +48,45 @@ Settings<TrainingSettings> TrainingSettings::settings() {
     using T = TrainingSettings;
     constexpr bool live = true;
     static const std::array all{
-        settingFor<T, &T::rate>({"rate", "Rate", "How far each step moves the weights. Too low crawls; too high jumps about or diverges.", 0, 1e6, live}),
-        settingFor<T, &T::batch>({"batch", "Batch", "Samples averaged for each step. Small batches are noisy, large ones take fewer steps. Capped at the training set.", 1, 1e9}),
-        settingFor<T, &T::epochs>({"epochs", "Epochs", "Passes through the whole training set.", 1, 1e9, live}),
+        settingFor<T, &T::rate>(
+            {"rate", "Rate",
+             "How far each step moves the weights. Too low crawls; too high jumps about or diverges.", 0, 1e6,
+             live}),
+        settingFor<T, &T::batch>({"batch", "Batch",
+                                  "Samples averaged for each step. Small batches are noisy, large ones take "
+                                  "fewer steps. Capped at the training set.",
+                                  1, 1e9}),
+        settingFor<T, &T::epochs>(
+            {"epochs", "Epochs", "Passes through the whole training set.", 1, 1e9, live}),
         settingFor<T, &T::optimizer>({"optimizer", "Optimiser", "The rule that turns gradients into steps."}),
-        settingFor<T, &T::momentum>({"momentum", "Momentum", "The share of the last step's direction that is kept. For Adam this is β₁; RMSprop has none.", 0, 0.9999, live}),
-        settingFor<T, &T::schedule>({"schedule", "Schedule", "How the rate changes during the run.", 0, 0, live}),
-        settingFor<T, &T::loss>({"loss", "Loss", "How the error of an answer is measured. Training makes this number small."}),
-        settingFor<T, &T::l1>({"l1", "L1", "Pulls weights to exactly zero, which prunes the network. Biases are spared.", 0, 1e3, live}),
-        settingFor<T, &T::l2>({"l2", "L2", "Pulls large weights down, which smooths the model and curbs overfitting. Biases are spared.", 0, 1e3, live}),
-        settingFor<T, &T::clip>({"clip", "Clip", "The greatest length of the whole gradient; a longer one is scaled down. 0 turns clipping off.", 0, 1e9}),
-        settingFor<T, &T::initialization>({"init", "Start", "How the first weights are drawn. Biases start at zero."}),
-        settingFor<T, &T::seed>({"seed", "Seed", "Decides the first weights and the order of samples. The same seed on the same device repeats a run exactly.", 0, 4294967295.0}),
-        settingFor<T, &T::precision>({"precision", "Precision", "The precision of products in training. Weights, sums and predictions are always fp32."}),
+        settingFor<T, &T::momentum>(
+            {"momentum", "Momentum",
+             "The share of the last step's direction that is kept. For Adam this is β₁; RMSprop has none.", 0,
+             0.9999, live}),
+        settingFor<T, &T::schedule>(
+            {"schedule", "Schedule", "How the rate changes during the run.", 0, 0, live}),
+        settingFor<T, &T::loss>(
+            {"loss", "Loss", "How the error of an answer is measured. Training makes this number small."}),
+        settingFor<T, &T::l1>({"l1", "L1",
+                               "Pulls weights to exactly zero, which prunes the network. Biases are spared.",
+                               0, 1e3, live}),
+        settingFor<T, &T::l2>(
+            {"l2", "L2",
+             "Pulls large weights down, which smooths the model and curbs overfitting. Biases are spared.", 0,
+             1e3, live}),
+        settingFor<T, &T::clip>(
+            {"clip", "Clip",
+             "The greatest length of the whole gradient; a longer one is scaled down. 0 turns clipping off.",
+             0, 1e9}),
+        settingFor<T, &T::initialization>(
+            {"init", "Start", "How the first weights are drawn. Biases start at zero."}),
+        settingFor<T, &T::seed>({"seed", "Seed",
+                                 "Decides the first weights and the order of samples. The same seed on the "
+                                 "same device repeats a run exactly.",
+                                 0, 4294967295.0}),
+        settingFor<T, &T::precision>(
+            {"precision", "Precision",
+             "The precision of products in training. Weights, sums and predictions are always fp32."}),
     };
     return all;
 }

@@ -23,7 +23,8 @@ std::vector<cl::Platform> listPlatforms() {
 bool hasTensorCores(const cl::Device& device) {
     cl_uint capability = 0;
     return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos &&
-           device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &capability) == CL_SUCCESS && capability >= 8;
+           device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &capability) == CL_SUCCESS &&
+           capability >= 8;
 }
 
 Device describeDevice(const cl::Platform& platform, const cl::Device& device) {
@@ -35,7 +36,8 @@ Device describeDevice(const cl::Platform& platform, const cl::Device& device) {
         .name = std::string(trimmed(device.getInfo<CL_DEVICE_NAME>())),
         .vendor = device.getInfo<CL_DEVICE_VENDOR>(),
         .platform = platform.getInfo<CL_PLATFORM_NAME>(),
-        .driver = fmt::format("{}; {}; {}", device.getInfo<CL_DRIVER_VERSION>(), device.getInfo<CL_DEVICE_VERSION>(), platform.getInfo<CL_PLATFORM_VERSION>()),
+        .driver = fmt::format("{}; {}; {}", device.getInfo<CL_DRIVER_VERSION>(),
+                              device.getInfo<CL_DEVICE_VERSION>(), platform.getInfo<CL_PLATFORM_VERSION>()),
         .type = (type & CL_DEVICE_TYPE_GPU) != 0   ? DeviceType::Gpu
                 : (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::Cpu
                                                    : DeviceType::Accelerator,
@@ -52,8 +54,8 @@ Device describeDevice(const cl::Platform& platform, const cl::Device& device) {
 
 /// A separate graphics card beats a built-in one, and either beats the processor.
 auto rank(const Device& device) {
-    return std::tuple(device.type == DeviceType::Gpu, device.type == DeviceType::Cpu, !device.sharesHostMemory,
-                      std::uint64_t{device.computeUnits} * device.megahertz);
+    return std::tuple(device.type == DeviceType::Gpu, device.type == DeviceType::Cpu,
+                      !device.sharesHostMemory, std::uint64_t{device.computeUnits} * device.megahertz);
 }
 
 bool matches(const Device& device, std::size_t number, const std::string& wanted, std::size_t count) {
@@ -88,13 +90,13 @@ std::vector<Device> listDevices() {
 }
 
 std::string noDeviceMessage() {
-    std::string message = listPlatforms().empty()
-                              ? "No OpenCL driver is installed."
-                              : "An OpenCL driver is installed, but it lists no device.";
+    std::string message = listPlatforms().empty() ? "No OpenCL driver is installed."
+                                                  : "An OpenCL driver is installed, but it lists no device.";
     for (const std::string& advice : driverAdvice({})) {
         message += " " + advice;
     }
-    return message + " To train on the processor, install PoCL (on Debian and Ubuntu, the package pocl-opencl-icd).";
+    return message +
+           " To train on the processor, install PoCL (on Debian and Ubuntu, the package pocl-opencl-icd).";
 }
 
 std::size_t chooseDevice(const std::vector<Device>& devices, std::string_view wanted) {
@@ -108,10 +110,12 @@ std::size_t chooseDevice(const std::vector<Device>& devices, std::string_view wa
             (!best || rank(devices[i]) > rank(devices[*best]))) {
             best = i;
         }
-        list += fmt::format("{}{} ({}, {})", i == 0 ? "" : "; ", i + 1, devices[i].name, typeName(devices[i].type));
+        list += fmt::format("{}{} ({}, {})", i == 0 ? "" : "; ", i + 1, devices[i].name,
+                            typeName(devices[i].type));
     }
     if (!best) {
-        std::string message = fmt::format("No device matches {}. Choose from: {}.", epochscope::quoted(wanted), list);
+        std::string message =
+            fmt::format("No device matches {}. Choose from: {}.", epochscope::quoted(wanted), list);
         for (const std::string& advice : driverAdvice(devices)) {
             message += " " + advice;
         }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <fstream>
+#include <map>
 #include <optional>
 #include <random>
 #include <sstream>
@@ -20,20 +21,25 @@ std::string digest(std::string_view bytes) {
 }
 
 /// A cached file is its whole key, the binary's digest, then the binary. Drivers crash on a damaged one.
-std::optional<cl::Program> loadCached(const cl::Context& context, const cl::Device& device, const std::filesystem::path& file, const std::string& key) {
+std::optional<cl::Program> loadCached(const cl::Context& context, const cl::Device& device,
+                                      const std::filesystem::path& file, const std::string& key) {
     std::ostringstream stream;
     stream << std::ifstream(file, std::ios::binary).rdbuf();
     const std::string content = std::move(stream).str();
     const std::size_t header = key.size() + digest({}).size();
-    if (content.size() <= header || !content.starts_with(key + digest(std::string_view(content).substr(header)))) {
+    if (content.size() <= header ||
+        !content.starts_with(key + digest(std::string_view(content).substr(header)))) {
         return std::nullopt;
     }
     cl_int status = CL_SUCCESS;
-    const cl::Program::Binaries binaries{{content.begin() + static_cast<std::ptrdiff_t>(header), content.end()}};
+    const cl::Program::Binaries binaries{
+        {content.begin() + static_cast<std::ptrdiff_t>(header), content.end()}};
     cl::Program program(context, {device}, binaries, nullptr, &status);
     if (status != CL_SUCCESS || program.build({device}, buildOptions) != CL_SUCCESS) {
         return std::nullopt;
     }
+    std::error_code ignored;
+    last_write_time(file, std::filesystem::file_time_type::clock::now(), ignored);
     return program;
 }
 
@@ -46,18 +52,47 @@ void storeCached(const cl::Program& program, const std::filesystem::path& file, 
     const std::string binary(binaries[0].begin(), binaries[0].end());
     std::error_code ignored;
     std::filesystem::create_directories(file.parent_path(), ignored);
-    const auto draft = std::filesystem::path(file).replace_extension(fmt::format("{:x}", std::random_device{}()));
+    const auto draft =
+        std::filesystem::path(file).replace_extension(fmt::format("{:x}", std::random_device{}()));
     std::ofstream(draft, std::ios::binary) << key << digest(binary) << binary;
     std::filesystem::rename(draft, file, ignored);
     std::filesystem::remove(draft, ignored);
 }
 
+std::string keyOf(const Device& device, const std::string& source, const ProgramCache& cache) {
+    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", device.name, device.platform, device.driver, cache.system,
+                       buildOptions, source);
+}
+
+std::filesystem::path fileFor(const std::string& key, const ProgramCache& cache) {
+    return cache.folder / (digest(key) + ".bin");
+}
+
+/// Every network that trains for long leaves a program, so the oldest make way.
+void trim(const std::filesystem::path& folder) {
+    constexpr std::size_t maxPrograms = 200;
+    std::error_code ignored;
+    std::multimap<std::filesystem::file_time_type, std::filesystem::path> byAge;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        byAge.emplace(entry.last_write_time(ignored), entry.path());
+    }
+    for (; byAge.size() > maxPrograms; byAge.erase(byAge.begin())) {
+        std::filesystem::remove(byAge.begin()->second, ignored);
+    }
+}
+
 } // namespace
 
-cl::Program buildProgram(const cl::Context& context, const Device& device, const std::string& source, const ProgramCache& cache) {
+bool isCached(const Device& device, const std::string& source, const ProgramCache& cache) {
+    std::error_code ignored;
+    return !cache.folder.empty() && exists(fileFor(keyOf(device, source, cache), cache), ignored);
+}
+
+cl::Program buildProgram(const cl::Context& context, const Device& device, const std::string& source,
+                         const ProgramCache& cache) {
     const cl::Device handle(device.id, true);
-    const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", device.name, device.platform, device.driver, cache.system, buildOptions, source);
-    const auto file = cache.folder / (digest(key) + ".bin");
+    const std::string key = keyOf(device, source, cache);
+    const auto file = fileFor(key, cache);
     if (!cache.folder.empty()) {
         if (auto cached = loadCached(context, handle, file, key)) {
             return *cached;
@@ -69,11 +104,13 @@ cl::Program buildProgram(const cl::Context& context, const Device& device, const
     check(status, "loading the kernels");
     status = program.build({handle}, buildOptions);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw DeviceError(fmt::format("The driver could not compile the kernels: {:.600}", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle)));
+        throw DeviceError(fmt::format("The driver could not compile the kernels: {:.600}",
+                                      program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle)));
     }
     check(status, "compiling the kernels");
     if (!cache.folder.empty()) {
         storeCached(program, file, key);
+        trim(cache.folder);
     }
     return program;
 }

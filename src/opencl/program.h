@@ -7,6 +7,9 @@
 namespace epochscope::opencl {
 
 /// Builds `source`, or loads what was built before. Throws a DeviceError with the compiler's words.
-cl::Program buildProgram(const cl::Context& context, const Device& device, const std::string& source, const ProgramCache& cache);
+cl::Program buildProgram(const cl::Context& context, const Device& device, const std::string& source,
+                         const ProgramCache& cache);
+
+bool isCached(const Device& device, const std::string& source, const ProgramCache& cache);
 
 } // namespace epochscope::opencl

@@ -20,12 +20,14 @@ void Queue::expectRoom(std::uint64_t bytes, std::string_view what, std::string_v
     // Kernels address a buffer with 32-bit counts of floats.
     const std::uint64_t limit = std::min<std::uint64_t>(device.largestBuffer, 0xffffffffULL * sizeof(float));
     if (bytes > limit) {
-        throw InputError(fmt::format("{} needs {} of memory, but {} can give it at most {}. {}", what, bytesText(bytes), device.name, bytesText(limit), remedy));
+        throw InputError(fmt::format("{} needs {} of memory, but {} can give it at most {}. {}", what,
+                                     bytesText(bytes), device.name, bytesText(limit), remedy));
     }
 }
 
 cl::Buffer Queue::share(const void* data, std::size_t bytes) const {
-    const cl_mem_flags flags = CL_MEM_READ_ONLY | (device.type == DeviceType::Cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+    const cl_mem_flags flags =
+        CL_MEM_READ_ONLY | (device.type == DeviceType::Cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
     cl_int status = CL_SUCCESS;
     cl::Buffer buffer(context, flags, bytes, const_cast<void*>(data), &status);
     check(status, "copying data to the device");

@@ -14,7 +14,8 @@ Path readPath(const Json& json, const std::string& key) {
 
 std::string writePath(const Path& path, const Path& folder) {
     const Path whole = absolute(path).lexically_normal();
-    const Path relative = folder.empty() ? Path() : whole.lexically_relative(absolute(folder).lexically_normal());
+    const Path relative =
+        folder.empty() ? Path() : whole.lexically_relative(absolute(folder).lexically_normal());
     return QString::fromStdU16String((relative.empty() ? whole : relative).generic_u16string()).toStdString();
 }
 
@@ -56,9 +57,12 @@ Json dataJson(const DataSource& data, const Path& folder) {
 
 Json parseDesign(std::string_view text, const Path& folder) {
     Json json = parseJson(text);
-    const Json version = json.is_object() ? json.value(versionKey, Json(designFormatVersion)) : Json(designFormatVersion);
+    const Json version =
+        json.is_object() ? json.value(versionKey, Json(designFormatVersion)) : Json(designFormatVersion);
     if (version != designFormatVersion) {
-        throw InputError(fmt::format("This design has format version {:.20}, and this EpochScope reads version {}. Update EpochScope.", jsonText(version), designFormatVersion));
+        throw InputError(fmt::format(
+            "This design has format version {:.20}, and this EpochScope reads version {}. Update EpochScope.",
+            jsonText(version), designFormatVersion));
     }
     Design checked;
     applyJson(json, checked);
@@ -71,11 +75,14 @@ Json parseDesign(std::string_view text, const Path& folder) {
 }
 
 Json readDesignFile(const Path& file) {
-    return aboutFile(file, [&] { return parseDesign(readTextFile(file, maxDesignBytes), absolute(file).parent_path()); });
+    return aboutFile(
+        file, [&] { return parseDesign(readTextFile(file, maxDesignBytes), absolute(file).parent_path()); });
 }
 
 void applyJson(const Json& json, Design& design) {
-    expectObject(json, "The design", {versionKey, "title", "about", "data", "layers", "activation", "output", "training", "pace"});
+    expectObject(
+        json, "The design",
+        {versionKey, "title", "about", "data", "layers", "activation", "output", "training", "pace"});
     design.title = json.contains("title") ? readText(json["title"], "title") : design.title;
     design.about = json.contains("about") ? readText(json["about"], "about") : design.about;
     if (json.contains("data")) {
@@ -93,7 +100,8 @@ void applyJson(const Json& json, Design& design) {
     if (json.contains("training")) {
         readSettings(json["training"], "\"training\"", design.training);
     }
-    design.pace = json.contains("pace") ? readSetting(json["pace"], {.key = "pace", .most = 1e9}) : design.pace;
+    design.pace =
+        json.contains("pace") ? readSetting(json["pace"], {.key = "pace", .most = 1e9}) : design.pace;
 }
 
 Json designJson(const Design& design, const Path& folder) {

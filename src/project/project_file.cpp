@@ -51,15 +51,19 @@ CREATE TABLE checkpoints (
     PRIMARY KEY (run, step, array, piece)
 );)";
 
-constexpr std::array stateArrays{std::pair{"weights", &ModelState::weights}, std::pair{"first-moment", &ModelState::firstMoment},
+constexpr std::array stateArrays{std::pair{"weights", &ModelState::weights},
+                                 std::pair{"first-moment", &ModelState::firstMoment},
                                  std::pair{"second-moment", &ModelState::secondMoment}};
 
 void expectProject(const Database& database) {
     if (database.wholeFrom("PRAGMA application_id") != applicationId) {
         throw InputError("This is not an EpochScope project. It was left untouched: use another file.");
     }
-    if (const std::int64_t version = database.wholeFrom("PRAGMA user_version"); version != projectFormatVersion) {
-        throw InputError(fmt::format("This project has format version {}, and this EpochScope reads version {}. It was left untouched: update EpochScope.", version, projectFormatVersion));
+    if (const std::int64_t version = database.wholeFrom("PRAGMA user_version");
+        version != projectFormatVersion) {
+        throw InputError(fmt::format("This project has format version {}, and this EpochScope reads version "
+                                     "{}. It was left untouched: update EpochScope.",
+                                     version, projectFormatVersion));
     }
 }
 
@@ -67,8 +71,9 @@ void writeHistory(const Database& database, std::int64_t run, const History& his
     Statement addPoint = database.prepare("INSERT INTO points VALUES (?, ?, ?, ?, ?, ?, ?)");
     for (const HistoryPoint& point : history.points) {
         const auto& validation = point.validation;
-        addPoint.run(run, static_cast<std::int64_t>(point.step), point.seconds, point.training.loss, point.training.measure,
-                     validation ? std::optional(validation->loss) : std::nullopt, validation ? std::optional(validation->measure) : std::nullopt);
+        addPoint.run(run, static_cast<std::int64_t>(point.step), point.seconds, point.training.loss,
+                     point.training.measure, validation ? std::optional(validation->loss) : std::nullopt,
+                     validation ? std::optional(validation->measure) : std::nullopt);
     }
     Statement addEdit = database.prepare("INSERT INTO edits VALUES (?, ?, ?, ?, ?)");
     for (const Edit& edit : history.edits) {
@@ -78,14 +83,20 @@ void writeHistory(const Database& database, std::int64_t run, const History& his
 
 History readHistory(const Database& database, std::int64_t run) {
     History history;
-    Statement row = database.prepare("SELECT step, seconds, training_loss, training_measure, validation_loss, validation_measure FROM points WHERE run = ? ORDER BY step");
-    const auto reading = [&](int column) { return Reading{row.real(column).value_or(0), row.real(column + 1).value_or(0)}; };
+    Statement row =
+        database.prepare("SELECT step, seconds, training_loss, training_measure, validation_loss, "
+                         "validation_measure FROM points WHERE run = ? ORDER BY step");
+    const auto reading = [&](int column) {
+        return Reading{row.real(column).value_or(0), row.real(column + 1).value_or(0)};
+    };
     for (row.with(run); row.next();) {
-        history.points.push_back({static_cast<std::uint64_t>(row.whole(0)), row.real(1).value_or(0), reading(2), row.real(4) ? std::optional(reading(4)) : std::nullopt});
+        history.points.push_back({static_cast<std::uint64_t>(row.whole(0)), row.real(1).value_or(0),
+                                  reading(2), row.real(4) ? std::optional(reading(4)) : std::nullopt});
     }
     row = database.prepare("SELECT step, seconds, key, value FROM edits WHERE run = ? ORDER BY rowid");
     for (row.with(run); row.next();) {
-        history.edits.push_back({static_cast<std::uint64_t>(row.whole(0)), row.real(1).value_or(0), row.text(2), row.text(3)});
+        history.edits.push_back(
+            {static_cast<std::uint64_t>(row.whole(0)), row.real(1).value_or(0), row.text(2), row.text(3)});
     }
     return history;
 }
@@ -95,8 +106,10 @@ void writeCheckpoint(const Database& database, std::int64_t run, const ModelStat
     for (const auto& [name, member] : stateArrays) {
         for (std::span rest(state.*member); !rest.empty();) {
             const auto piece = rest.first(std::min(rest.size(), floatsInPiece));
-            const auto number = static_cast<std::int64_t>(((state.*member).size() - rest.size()) / floatsInPiece);
-            addPiece.run(run, static_cast<std::int64_t>(state.step), std::string(name), number, std::vector(piece.begin(), piece.end()));
+            const auto number =
+                static_cast<std::int64_t>(((state.*member).size() - rest.size()) / floatsInPiece);
+            addPiece.run(run, static_cast<std::int64_t>(state.step), std::string(name), number,
+                         std::vector(piece.begin(), piece.end()));
             rest = rest.subspan(piece.size());
         }
     }
@@ -104,8 +117,9 @@ void writeCheckpoint(const Database& database, std::int64_t run, const ModelStat
 
 ModelState readLastCheckpoint(const Database& database, std::int64_t run) {
     ModelState state;
-    Statement row = database.prepare("SELECT step, floats FROM checkpoints WHERE run = ?1 AND array = ?2 "
-                                     "AND step = (SELECT max(step) FROM checkpoints WHERE run = ?1) ORDER BY piece");
+    Statement row =
+        database.prepare("SELECT step, floats FROM checkpoints WHERE run = ?1 AND array = ?2 "
+                         "AND step = (SELECT max(step) FROM checkpoints WHERE run = ?1) ORDER BY piece");
     for (const auto& [name, member] : stateArrays) {
         for (row.with(run, std::string(name)); row.next();) {
             state.step = row.whole(0);
@@ -125,14 +139,17 @@ bool isMissingOrEmpty(const Path& file) {
 
 bool isProjectFile(const Path& file) {
     QFile device(file);
-    return file.extension() == projectExtension || (is_regular_file(file) && device.open(QIODevice::ReadOnly) && device.read(15) == "SQLite format 3");
+    return file.extension() == projectExtension ||
+           (is_regular_file(file) && device.open(QIODevice::ReadOnly) &&
+            device.read(15) == "SQLite format 3");
 }
 
 void expectCanAddRun(const Path& project) {
     aboutFile(project, [&] {
         const QFileInfo info(qString(project));
         if (!QFileInfo(info.absolutePath()).isWritable() || (info.exists() && !info.isWritable())) {
-            throw InputError("The project cannot be written. Check that its folder exists and is not read-only, or save elsewhere.");
+            throw InputError("The project cannot be written. Check that its folder exists and is not "
+                             "read-only, or save elsewhere.");
         }
         if (!isMissingOrEmpty(project)) {
             expectContent(project);
@@ -147,11 +164,13 @@ std::int64_t addRun(const Path& project, const SavedRun& run) {
         Database database(project, true);
         database.execute("BEGIN IMMEDIATE");
         if (database.wholeFrom("SELECT count(*) FROM sqlite_master") == 0) {
-            database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", applicationId, projectFormatVersion, schema));
+            database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
+                                         applicationId, projectFormatVersion, schema));
         }
         expectProject(database);
         database.prepare("INSERT INTO runs (design, encoding, device) VALUES (?, ?, ?)")
-            .run(jsonText(designJson(run.design, absolute(project).parent_path())), jsonText(encodingJson(run.encoding)), run.device);
+            .run(jsonText(designJson(run.design, absolute(project).parent_path())),
+                 jsonText(encodingJson(run.encoding)), run.device);
         const std::int64_t number = database.wholeFrom("SELECT last_insert_rowid()");
         writeHistory(database, number, run.history);
         writeCheckpoint(database, number, run.state);
@@ -170,9 +189,14 @@ SavedRun readRun(const Path& project, std::optional<std::int64_t> number) {
         const std::int64_t wanted = number.value_or(latest);
         Statement row = database.prepare("SELECT design, encoding, device FROM runs WHERE run = ?");
         if (!row.with(wanted).next()) {
-            throw InputError(fmt::format("There is no run {}. The project's runs go from 1 to {}.", wanted, latest));
+            throw InputError(
+                fmt::format("There is no run {}. The project's runs go from 1 to {}.", wanted, latest));
         }
-        SavedRun run{{}, readEncoding(parseJson(row.text(1))), row.text(2), readHistory(database, wanted), readLastCheckpoint(database, wanted)};
+        SavedRun run{{},
+                     readEncoding(parseJson(row.text(1))),
+                     row.text(2),
+                     readHistory(database, wanted),
+                     readLastCheckpoint(database, wanted)};
         applyJson(parseDesign(row.text(0), absolute(project).parent_path()), run.design);
         return run;
     });

@@ -12,14 +12,17 @@ void check(sqlite3* database, int status) {
     }
     const std::string reason = sqlite3_errmsg(database);
     if (status == SQLITE_NOTADB || status == SQLITE_CORRUPT || status == SQLITE_ERROR) {
-        throw InputError("This is not an EpochScope project, or it is damaged (" + reason + "). It was left untouched: use another file, or a backup.");
+        throw InputError("This is not an EpochScope project, or it is damaged (" + reason +
+                         "). It was left untouched: use another file, or a backup.");
     }
-    throw std::runtime_error(std::string(sqlite3_db_filename(database, "main")) + ": " + reason + ". Check that the disk has room and that the folder can be written.");
+    throw std::runtime_error(std::string(sqlite3_db_filename(database, "main")) + ": " + reason +
+                             ". Check that the disk has room and that the folder can be written.");
 }
 
 } // namespace
 
-Statement::Statement(sqlite3* database, const char* sql) : m_database(database), m_statement(nullptr, sqlite3_finalize) {
+Statement::Statement(sqlite3* database, const char* sql)
+    : m_database(database), m_statement(nullptr, sqlite3_finalize) {
     sqlite3_stmt* statement = nullptr;
     check(database, sqlite3_prepare_v2(database, sql, -1, &statement, nullptr));
     m_statement.reset(statement);
@@ -40,17 +43,20 @@ void Statement::bind(int index, std::int64_t value) {
 }
 
 void Statement::bind(int index, std::optional<double> value) {
-    check(m_database, value ? sqlite3_bind_double(m_statement.get(), index, *value) : sqlite3_bind_null(m_statement.get(), index));
+    check(m_database, value ? sqlite3_bind_double(m_statement.get(), index, *value)
+                            : sqlite3_bind_null(m_statement.get(), index));
 }
 
 void Statement::bind(int index, const std::string& value) {
-    check(m_database, sqlite3_bind_text64(m_statement.get(), index, value.data(), value.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
+    check(m_database, sqlite3_bind_text64(m_statement.get(), index, value.data(), value.size(),
+                                          SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Statement::bind(int index, const std::vector<float>& values) {
     std::vector<float> little(values.size());
     qToLittleEndian<float>(values.data(), std::ssize(values), little.data());
-    check(m_database, sqlite3_bind_blob64(m_statement.get(), index, little.data(), little.size() * sizeof(float), SQLITE_TRANSIENT));
+    check(m_database, sqlite3_bind_blob64(m_statement.get(), index, little.data(),
+                                          little.size() * sizeof(float), SQLITE_TRANSIENT));
 }
 
 std::int64_t Statement::whole(int column) const {
@@ -79,10 +85,12 @@ std::vector<float> Statement::floats(int column) const {
 Database::Database(const Path& file, bool mayCreate) : m_database(nullptr, sqlite3_close) {
     // Even a reader opens for writing where it may, to roll back what a crash left half done.
     sqlite3* database = nullptr;
-    const int status = sqlite3_open_v2(pathText(absolute(file)).c_str(), &database, SQLITE_OPEN_READWRITE | (mayCreate ? SQLITE_OPEN_CREATE : 0), nullptr);
+    const int status = sqlite3_open_v2(pathText(absolute(file)).c_str(), &database,
+                                       SQLITE_OPEN_READWRITE | (mayCreate ? SQLITE_OPEN_CREATE : 0), nullptr);
     m_database.reset(database);
     if (status != SQLITE_OK) {
-        throw InputError("The project cannot be opened or created. Check that its folder exists and can be written.");
+        throw InputError(
+            "The project cannot be opened or created. Check that its folder exists and can be written.");
     }
     constexpr int patienceMs = 30'000;
     sqlite3_busy_timeout(database, patienceMs);

@@ -18,9 +18,7 @@ public:
     Statement(sqlite3* database, const char* sql);
 
     /// Runs a statement that returns no rows, with `values` for its parameters.
-    template <class... Values> void run(const Values&... values) {
-        with(values...).next();
-    }
+    template <class... Values> void run(const Values&... values) { with(values...).next(); }
 
     template <class... Values> Statement& with(const Values&... values) {
         reset();

@@ -35,7 +35,8 @@ std::size_t filledWidth(const Cells& cells) {
     return width;
 }
 
-void splitRows(std::string_view text, char separator, const std::function<bool(const Cells&, std::uint32_t)>& onRow) {
+void splitRows(std::string_view text, char separator,
+               const std::function<bool(const Cells&, std::uint32_t)>& onRow) {
     csv_parser parser{};
     csv_init(&parser, 0);
     const std::unique_ptr<csv_parser, decltype(&csv_free)> release(&parser, csv_free);
@@ -46,8 +47,10 @@ void splitRows(std::string_view text, char separator, const std::function<bool(c
     RowSoFar row;
     std::uint32_t lastRowLine = 0;
     for (std::uint32_t line = 1; !text.empty(); ++line) {
-        const auto length = static_cast<std::size_t>(std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin());
-        if (csv_parse(&parser, text.data(), length, addCell, endRow, &row) != length || csv_parse(&parser, "\n", 1, addCell, endRow, &row) != 1) {
+        const auto length = static_cast<std::size_t>(
+            std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin());
+        if (csv_parse(&parser, text.data(), length, addCell, endRow, &row) != length ||
+            csv_parse(&parser, "\n", 1, addCell, endRow, &row) != 1) {
             throw std::bad_alloc();
         }
         text.remove_prefix(std::min(text.size(), length + (text.substr(length, 2) == "\r\n" ? 2 : 1)));
@@ -62,7 +65,9 @@ void splitRows(std::string_view text, char separator, const std::function<bool(c
     }
     csv_fini(&parser, addCell, endRow, &row);
     if (row.complete) {
-        throw InputError(fmt::format("A quote that opens after line {} is never closed. The file may be truncated; otherwise close or remove the quote.", lastRowLine));
+        throw InputError(fmt::format("A quote that opens after line {} is never closed. The file may be "
+                                     "truncated; otherwise close or remove the quote.",
+                                     lastRowLine));
     }
 }
 

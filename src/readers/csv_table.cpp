@@ -20,7 +20,8 @@ std::optional<double> parseNumber(std::string_view text, char decimalMark) {
     text.remove_prefix(negated ? typesetMinus.size() : (text.starts_with('+') ? 1 : 0));
     double value = 0;
     const char* end = text.data() + text.size();
-    const auto parsed = fast_float::from_chars_advanced(text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimalMark));
+    const auto parsed = fast_float::from_chars_advanced(
+        text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimalMark));
     if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(value)) {
         return std::nullopt;
     }
@@ -31,11 +32,13 @@ std::optional<double> parseNumber(std::string_view text, char decimalMark) {
 struct Dialect {
     char separator = ',';
     char decimalMark = '.';
-    std::size_t width = 0;  ///< Of most rows.
+    std::size_t width = 0;    ///< Of most rows.
     std::size_t agreeing = 0; ///< Rows of that width.
     std::vector<Cells> rows;
 
-    [[nodiscard]] bool isNumber(const std::string& cell) const { return parseNumber(cell, decimalMark).has_value(); }
+    [[nodiscard]] bool isNumber(const std::string& cell) const {
+        return parseNumber(cell, decimalMark).has_value();
+    }
 };
 
 Dialect trySeparator(std::string_view text, char separator) {
@@ -46,7 +49,8 @@ Dialect trySeparator(std::string_view text, char separator) {
     splitRows(text, separator, [&](const Cells& cells, std::uint32_t) {
         dialect.rows.push_back(cells);
         const std::size_t rows = ++rowsOfWidth[filledWidth(cells)];
-        if (filledWidth(cells) > 1 && std::pair(rows, filledWidth(cells)) > std::pair(dialect.agreeing, dialect.width)) {
+        if (filledWidth(cells) > 1 &&
+            std::pair(rows, filledWidth(cells)) > std::pair(dialect.agreeing, dialect.width)) {
             dialect.agreeing = rows;
             dialect.width = filledWidth(cells);
         }
@@ -61,7 +65,8 @@ bool usesDecimalComma(const Dialect& dialect) {
     return std::ranges::any_of(dialect.rows, [](const Cells& cells) {
         return std::ranges::any_of(cells, [](const std::string& cell) {
             const std::size_t comma = cell.find(',');
-            return comma != std::string::npos && parseNumber(cell, ',') && (cell.size() - comma != 4 || cell.starts_with("0,"));
+            return comma != std::string::npos && parseNumber(cell, ',') &&
+                   (cell.size() - comma != 4 || cell.starts_with("0,"));
         });
     });
 }
@@ -94,8 +99,10 @@ Dialect findDialect(std::string_view text) {
 /// Rows above the table that are too short to be part of it and hold no number.
 std::size_t countTitleRows(const Dialect& dialect) {
     const auto isTitle = [&](const Cells& cells) {
-        const auto filled = static_cast<std::size_t>(std::ranges::count_if(cells, [](const std::string& cell) { return !cell.empty(); }));
-        return (filled * 2 <= dialect.width && filledWidth(cells) < dialect.width && std::ranges::none_of(cells, [&](const auto& cell) { return dialect.isNumber(cell); })) ||
+        const auto filled = static_cast<std::size_t>(
+            std::ranges::count_if(cells, [](const std::string& cell) { return !cell.empty(); }));
+        return (filled * 2 <= dialect.width && filledWidth(cells) < dialect.width &&
+                std::ranges::none_of(cells, [&](const auto& cell) { return dialect.isNumber(cell); })) ||
                (cells.front().starts_with('#') && filledWidth(cells) != dialect.width);
     };
     return static_cast<std::size_t>(std::ranges::find_if_not(dialect.rows, isTitle) - dialect.rows.begin());
@@ -107,10 +114,11 @@ bool isHeader(const Dialect& dialect, std::size_t row) {
     std::size_t numbers = 0;
     std::size_t counting = 0;
     for (std::size_t column = 0; column < first.size(); ++column) {
-        const bool numberBelow = std::any_of(dialect.rows.begin() + static_cast<std::ptrdiff_t>(row) + 1, dialect.rows.end(), [&](const Cells& cells) {
-            return column < cells.size() && dialect.isNumber(cells[column]);
-        });
-        wordsOverNumbers += numberBelow && !dialect.isNumber(first[column]) && !marksMissing(first[column]) ? 1 : 0;
+        const bool numberBelow = std::any_of(
+            dialect.rows.begin() + static_cast<std::ptrdiff_t>(row) + 1, dialect.rows.end(),
+            [&](const Cells& cells) { return column < cells.size() && dialect.isNumber(cells[column]); });
+        wordsOverNumbers +=
+            numberBelow && !dialect.isNumber(first[column]) && !marksMissing(first[column]) ? 1 : 0;
         numbers += dialect.isNumber(first[column]) ? 1 : 0;
         counting += first[column] == std::to_string(counting) ? 1 : 0;
     }
@@ -122,18 +130,22 @@ bool isHeader(const Dialect& dialect, std::size_t row) {
 void nameColumns(Table& table, const Cells& header) {
     std::set<std::string> seen;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
-        table.columns[i].name = table.hasHeader ? (i < header.size() ? header[i] : "") : fmt::format("column {}", i + 1);
+        table.columns[i].name =
+            table.hasHeader ? (i < header.size() ? header[i] : "") : fmt::format("column {}", i + 1);
         if (!table.columns[i].name.empty() && !seen.insert(table.columns[i].name).second) {
-            throw InputError(fmt::format("Two columns are both named {}. Rename one.", epochscope::quoted(table.columns[i].name)));
+            throw InputError(fmt::format("Two columns are both named {}. Rename one.",
+                                         epochscope::quoted(table.columns[i].name)));
         }
     }
 }
 
 void appendRow(Table& table, const Cells& cells, std::uint32_t line, char decimalMark) {
     if (cells.size() < table.columns.size() || filledWidth(cells) > table.columns.size()) {
-        throw InputError(fmt::format("Line {} has {} cells where the table has {}. {}", line, filledWidth(cells), table.columns.size(),
-                                     cells.size() < table.columns.size() ? "The file may be truncated; otherwise complete or remove the line."
-                                                                         : "Put quotes around a cell that holds the separator, or remove the line."));
+        throw InputError(fmt::format(
+            "Line {} has {} cells where the table has {}. {}", line, filledWidth(cells), table.columns.size(),
+            cells.size() < table.columns.size()
+                ? "The file may be truncated; otherwise complete or remove the line."
+                : "Put quotes around a cell that holds the separator, or remove the line."));
     }
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         table.columns[i].append(cells[i], parseNumber(cells[i], decimalMark));
@@ -156,7 +168,8 @@ void dropEmptyColumns(Table& table) {
 Table parseTable(std::string_view text, const Progress& progress) {
     const Dialect dialect = findDialect(text);
     if (dialect.width > maxTableColumns) {
-        throw InputError(fmt::format("The table has more than {} columns, which is the limit.", maxTableColumns));
+        throw InputError(
+            fmt::format("The table has more than {} columns, which is the limit.", maxTableColumns));
     }
     const std::size_t first = std::min(countTitleRows(dialect), dialect.rows.size() - 1);
     Table table;

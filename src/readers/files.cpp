@@ -40,7 +40,8 @@ std::string readTextFile(const Path& file, std::uint64_t maxBytes) {
         QString piece = stream.read(1 << 16);
         piece += !piece.isEmpty() && piece.back().isHighSurrogate() ? stream.read(1) : QString();
         if (piece.contains(QChar::Null) || piece.contains(QChar::ReplacementCharacter)) {
-            throw InputError("This is not UTF-8 text. If it is a spreadsheet, save it as \"CSV UTF-8\"; if it is packed, unpack it.");
+            throw InputError("This is not UTF-8 text. If it is a spreadsheet, save it as \"CSV UTF-8\"; if "
+                             "it is packed, unpack it.");
         }
         text += piece.toStdString();
     }
@@ -49,7 +50,8 @@ std::string readTextFile(const Path& file, std::uint64_t maxBytes) {
 
 void writeFile(const Path& file, std::string_view content) {
     QSaveFile device(qString(file));
-    if (!device.open(QIODevice::WriteOnly) || device.write(content.data(), static_cast<qint64>(content.size())) < 0 || !device.commit()) {
+    if (!device.open(QIODevice::WriteOnly) ||
+        device.write(content.data(), static_cast<qint64>(content.size())) < 0 || !device.commit()) {
         throw std::runtime_error(pathText(file) + " cannot be saved: " + device.errorString().toStdString());
     }
 }

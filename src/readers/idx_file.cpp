@@ -17,7 +17,8 @@ namespace {
 /// Reads a plain file as it is, and a gzipped one unpacked.
 class Stream {
 public:
-    explicit Stream(const Path& file) : m_file(gzopen(QFile::encodeName(qString(file)).constData(), "rb"), gzclose) {
+    explicit Stream(const Path& file)
+        : m_file(gzopen(QFile::encodeName(qString(file)).constData(), "rb"), gzclose) {
         if (!m_file) {
             throw InputError("The file cannot be opened. Check its permissions.");
         }
@@ -46,7 +47,8 @@ struct ValueType {
 };
 
 template <class Value> constexpr ValueType valueType(std::uint8_t code) {
-    return {code, sizeof(Value), [](const std::uint8_t* from) { return static_cast<float>(qFromBigEndian<Value>(from)); }};
+    return {code, sizeof(Value),
+            [](const std::uint8_t* from) { return static_cast<float>(qFromBigEndian<Value>(from)); }};
 }
 
 constexpr std::array valueTypes{valueType<quint8>(0x08), valueType<qint8>(0x09), valueType<qint16>(0x0b),
@@ -69,7 +71,9 @@ std::vector<unsigned> readShape(Stream& stream, unsigned rank) {
 }
 
 InputError wrongSize(const std::vector<unsigned>& shape, std::string_view problem) {
-    return InputError(fmt::format("The IDX header promises {} values, but the file {}. It is truncated or its header is wrong: download or write it again.", fmt::join(shape, "×"), problem));
+    return InputError(fmt::format("The IDX header promises {} values, but the file {}. It is truncated or "
+                                  "its header is wrong: download or write it again.",
+                                  fmt::join(shape, "×"), problem));
 }
 
 /// Believes the header only as far as the file's size allows.
@@ -79,13 +83,15 @@ std::size_t promisedBytes(const std::vector<unsigned>& shape, unsigned valueSize
         bytes *= size;
     }
     if (!(bytes > 0)) {
-        throw InputError("The IDX header says that the file holds no values. Give a file with samples in it.");
+        throw InputError(
+            "The IDX header says that the file holds no values. Give a file with samples in it.");
     }
     if (bytes > mostBytes) {
         throw wrongSize(shape, "is far too small for that");
     }
     if (bytes / valueSize * (valueSize == 1 ? 1 : sizeof(float)) > maxIdxBytes) {
-        throw InputError("The IDX data is larger than the limit of " + bytesText(maxIdxBytes) + ". Use fewer samples.");
+        throw InputError("The IDX data is larger than the limit of " + bytesText(maxIdxBytes) +
+                         ". Use fewer samples.");
     }
     return static_cast<std::size_t>(bytes);
 }
@@ -108,7 +114,9 @@ IdxArray readIdxArray(const Path& file, const Progress& progress) {
     }
     IdxArray array{readShape(stream, magic[3]), {}, {}};
     constexpr double bestDeflateRatio = 1040;
-    const std::size_t promised = promisedBytes(array.shape, type->size, static_cast<double>(file_size(file)) * (stream.isPacked() ? bestDeflateRatio : 1));
+    const std::size_t promised =
+        promisedBytes(array.shape, type->size,
+                      static_cast<double>(file_size(file)) * (stream.isPacked() ? bestDeflateRatio : 1));
 
     // Memory is touched only as data really arrives.
     const bool asBytes = type == valueTypes.data();
@@ -124,7 +132,9 @@ IdxArray readIdxArray(const Path& file, const Progress& progress) {
         }
         for (std::size_t at = 0; !asBytes && at < piece.size(); at += type->size) {
             if (!std::isfinite(array.floats.emplace_back(type->read(&piece[at])))) {
-                throw InputError(fmt::format("Value {} is not a finite number. Correct it, or remove the sample.", array.floats.size()));
+                throw InputError(
+                    fmt::format("Value {} is not a finite number. Correct it, or remove the sample.",
+                                array.floats.size()));
             }
         }
         progress(static_cast<double>(done) / static_cast<double>(promised));

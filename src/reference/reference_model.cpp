@@ -21,7 +21,8 @@ std::vector<double> targetsOf(const Network& network, const Samples& samples, st
     return targets;
 }
 
-double measureOf(const Network& network, const std::vector<double>& outputs, const std::vector<double>& targets) {
+double measureOf(const Network& network, const std::vector<double>& outputs,
+                 const std::vector<double>& targets) {
     if (!network.classifies) {
         double errors = 0;
         for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -37,7 +38,8 @@ double measureOf(const Network& network, const std::vector<double>& outputs, con
 
 } // namespace
 
-ReferenceModel::ReferenceModel(Network network, const TrainingSettings& settings, const std::vector<float>& weights)
+ReferenceModel::ReferenceModel(Network network, const TrainingSettings& settings,
+                               const std::vector<float>& weights)
     : m_network(std::move(network)), m_settings(settings), m_weights(weights.begin(), weights.end()),
       m_firstMoment(weights.size()), m_secondMoment(weights.size()) {}
 
@@ -62,7 +64,8 @@ ReferenceModel::Trace ReferenceModel::forward(const Samples& samples, std::uint3
             const auto [value, slope] = activate(layer.activation, sum);
             trace.values.back().push_back(value);
             trace.slopes.back().push_back(slope);
-            if (sum != 0 && (layer.activation == Activation::Relu || layer.activation == Activation::LeakyRelu)) {
+            if (sum != 0 &&
+                (layer.activation == Activation::Relu || layer.activation == Activation::LeakyRelu)) {
                 m_closestTie = std::min(m_closestTie, std::abs(sum));
             }
         }
@@ -70,7 +73,8 @@ ReferenceModel::Trace ReferenceModel::forward(const Samples& samples, std::uint3
     return trace;
 }
 
-void ReferenceModel::backward(const Trace& trace, std::vector<double> derivatives, double share, std::vector<double>& gradient) const {
+void ReferenceModel::backward(const Trace& trace, std::vector<double> derivatives, double share,
+                              std::vector<double>& gradient) const {
     for (std::size_t layer = m_network.layers.size(); layer-- > 0;) {
         std::vector<double> inputs = trace.values[layer];
         inputs.push_back(1);
@@ -87,7 +91,8 @@ void ReferenceModel::backward(const Trace& trace, std::vector<double> derivative
     }
 }
 
-Score ReferenceModel::score(const Samples& samples, std::span<const std::uint32_t> rows, std::vector<double>* gradient) const {
+Score ReferenceModel::score(const Samples& samples, std::span<const std::uint32_t> rows,
+                            std::vector<double>* gradient) const {
     if (gradient != nullptr) {
         gradient->assign(m_weights.size(), 0);
     }
@@ -110,10 +115,12 @@ std::vector<double> ReferenceModel::predict(const Samples& samples, std::uint32_
 
 Score ReferenceModel::trainStep(const Samples& samples, double rate) {
     const std::uint64_t steps = stepsPerEpoch(samples.rows, m_settings.batch);
-    const unsigned key = counter::random_key(m_settings.seed, counter::PURPOSE_SHUFFLE, static_cast<unsigned>(m_step / steps));
+    const unsigned key =
+        counter::random_key(m_settings.seed, counter::PURPOSE_SHUFFLE, static_cast<unsigned>(m_step / steps));
     const unsigned side = counter::shuffle_side(samples.rows);
     Rows batch;
-    for (auto i = static_cast<unsigned>(m_step % steps * m_settings.batch); i < samples.rows && batch.size() < m_settings.batch; ++i) {
+    for (auto i = static_cast<unsigned>(m_step % steps * m_settings.batch);
+         i < samples.rows && batch.size() < m_settings.batch; ++i) {
         batch.push_back(counter::shuffled(key, i, samples.rows, side));
     }
     std::vector<double> gradient;
@@ -124,7 +131,8 @@ Score ReferenceModel::trainStep(const Samples& samples, double rate) {
 }
 
 void ReferenceModel::update(std::vector<double> gradient, double rate) {
-    const double norm = std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
+    const double norm =
+        std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
     const double scale = m_settings.clip > 0 && norm > m_settings.clip ? m_settings.clip / norm : 1;
     for (std::size_t layer = 0, i = 0; layer < m_network.layers.size(); ++layer) {
         const std::size_t end = i + m_network.weightsOf(layer);
@@ -159,7 +167,8 @@ double ReferenceModel::direction(std::size_t weight, double gradient) {
     }
     first = momentum * first + (1 - momentum) * gradient;
     const auto step = static_cast<double>(m_step);
-    return first / (1 - std::pow(momentum, step)) / (std::sqrt(second / (1 - std::pow(decay, step))) + optimizerEpsilon);
+    return first / (1 - std::pow(momentum, step)) /
+           (std::sqrt(second / (1 - std::pow(decay, step))) + optimizerEpsilon);
 }
 
 } // namespace epochscope::reference

@@ -19,7 +19,8 @@ public:
     Score trainStep(const Samples& samples, double rate);
 
     /// Scores `rows`. If `gradient` is given, it becomes that of their mean loss.
-    Score score(const Samples& samples, std::span<const std::uint32_t> rows, std::vector<double>* gradient = nullptr) const;
+    Score score(const Samples& samples, std::span<const std::uint32_t> rows,
+                std::vector<double>* gradient = nullptr) const;
 
     /// A row's class probabilities or outputs.
     [[nodiscard]] std::vector<double> predict(const Samples& samples, std::uint32_t row) const;
@@ -34,7 +35,8 @@ private:
     };
 
     [[nodiscard]] Trace forward(const Samples& samples, std::uint32_t row) const;
-    void backward(const Trace& trace, std::vector<double> derivatives, double share, std::vector<double>& gradient) const;
+    void backward(const Trace& trace, std::vector<double> derivatives, double share,
+                  std::vector<double>& gradient) const;
     void update(std::vector<double> gradient, double rate);
     double direction(std::size_t weight, double gradient);
 

@@ -16,7 +16,8 @@ std::optional<double> valueOf(std::string label) {
     double value = 0;
     const char* end = label.data() + label.size();
     const auto parsed = std::from_chars(label.data() + (label.starts_with('+') ? 1 : 0), end, value);
-    return parsed.ec == std::errc{} && parsed.ptr == end && std::isfinite(value) ? std::optional(value) : std::nullopt;
+    return parsed.ec == std::errc{} && parsed.ptr == end && std::isfinite(value) ? std::optional(value)
+                                                                                 : std::nullopt;
 }
 
 } // namespace
@@ -30,7 +31,8 @@ ClassIndex::ClassIndex(const std::vector<std::string>& classes) {
     }
 }
 
-std::optional<std::vector<std::string>> ClassIndex::collect(const Column& column, std::size_t rows, std::size_t most) {
+std::optional<std::vector<std::string>> ClassIndex::collect(const Column& column, std::size_t rows,
+                                                            std::size_t most) {
     std::map<double, std::string_view> numbers;
     std::set<std::string_view> words;
     for (std::size_t row = 0; row < rows; ++row) {

@@ -33,11 +33,19 @@ Settings<DataSettings> DataSettings::settings() {
     static const std::array all{
         settingFor<D, &D::source>({"source", "Source", "Where the samples come from."}),
         settingFor<D, &D::samples>({"samples", "Samples", "How many points to generate.", 4, 1e6}),
-        settingFor<D, &D::noise>({"noise", "Noise", "How far generated points stray from their ideal place.", 0, 1}),
+        settingFor<D, &D::noise>(
+            {"noise", "Noise", "How far generated points stray from their ideal place.", 0, 1}),
         settingFor<D, &D::task>({"task", "Task", "Whether the target is a class or a quantity."}),
-        settingFor<D, &D::imageSize>({"image-size", "Image size", "Scales grey images to this many pixels a side. 0 keeps their size.", 0, 256}),
-        settingFor<D, &D::validation>({"validation", "Validation", "The share of samples kept from training, to show how the network does on new ones.", 0, 0.9}),
-        settingFor<D, &D::dataSeed>({"data-seed", "Data seed", "Decides which samples are generated and held out. Runs with the same one can be compared.", 0, 4294967295.0}),
+        settingFor<D, &D::imageSize>({"image-size", "Image size",
+                                      "Scales grey images to this many pixels a side. 0 keeps their size.", 0,
+                                      256}),
+        settingFor<D, &D::validation>(
+            {"validation", "Validation",
+             "The share of samples kept from training, to show how the network does on new ones.", 0, 0.9}),
+        settingFor<D, &D::dataSeed>(
+            {"data-seed", "Data seed",
+             "Decides which samples are generated and held out. Runs with the same one can be compared.", 0,
+             4294967295.0}),
     };
     return all;
 }

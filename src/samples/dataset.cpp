@@ -16,11 +16,15 @@ std::size_t findTarget(const Table& table, const std::string& wanted) {
     if (const auto named = table.find(wanted)) {
         return *named;
     }
-    if (const auto number = parseWhole(trimmed(wanted)); number && *number >= 1 && *number <= table.columns.size()) {
+    if (const auto number = parseWhole(trimmed(wanted));
+        number && *number >= 1 && *number <= table.columns.size()) {
         return *number - 1;
     }
-    throw InputError(fmt::format("There is no column {} to use as the target. Give a number from 1 to {}{}.", epochscope::quoted(wanted), table.columns.size(),
-                                 table.hasHeader ? " or one of " + table.listNames() : " (the file has no header)"), "targets");
+    throw InputError(
+        fmt::format("There is no column {} to use as the target. Give a number from 1 to {}{}.",
+                    epochscope::quoted(wanted), table.columns.size(),
+                    table.hasHeader ? " or one of " + table.listNames() : " (the file has no header)"),
+        "targets");
 }
 
 /// Row numbers would give the class away in a sorted file.
@@ -54,7 +58,9 @@ void assignRoles(const Table& table, const std::vector<std::string>& wanted, Dat
         }
     }
     if (dataset.encoding.inputs.empty()) {
-        throw InputError("There is no column left to use as an input. A table needs at least two columns, separated by commas.", "targets");
+        throw InputError("There is no column left to use as an input. A table needs at least two columns, "
+                         "separated by commas.",
+                         "targets");
     }
 }
 
@@ -68,21 +74,30 @@ bool looksLikeClasses(const Table& table, const Column& column) {
     }
     // A few words among many different numbers are slips, which requireNumber will point out.
     const std::size_t fewClasses = std::clamp<std::size_t>(table.rows() / 4, 2, 30);
-    return words * 2 > table.rows() || ((whole || words > 0) && ClassIndex::collect(column, table.rows(), fewClasses));
+    return words * 2 > table.rows() ||
+           ((whole || words > 0) && ClassIndex::collect(column, table.rows(), fewClasses));
 }
 
 std::vector<std::string> classesOf(const Column& column, std::size_t rows) {
     auto classes = ClassIndex::collect(column, rows, maxClasses);
     if (!classes) {
-        throw InputError(fmt::format("The target {} has more than {} different values, too many for classes. Choose another target.", epochscope::quoted(column.name), maxClasses), "targets");
+        throw InputError(fmt::format("The target {} has more than {} different values, too many for classes. "
+                                     "Choose another target.",
+                                     epochscope::quoted(column.name), maxClasses),
+                         "targets");
     }
     if (classes->size() < 2) {
-        throw InputError(fmt::format("The target {} has only one class, so there is nothing to learn. Choose another target.", epochscope::quoted(column.name)), "targets");
+        throw InputError(
+            fmt::format(
+                "The target {} has only one class, so there is nothing to learn. Choose another target.",
+                epochscope::quoted(column.name)),
+            "targets");
     }
     return std::move(*classes);
 }
 
-std::vector<std::uint32_t> strataOf(const Column& column, std::size_t rows, const std::vector<std::string>& classes) {
+std::vector<std::uint32_t> strataOf(const Column& column, std::size_t rows,
+                                    const std::vector<std::string>& classes) {
     const ClassIndex index(classes);
     std::vector<std::uint32_t> strata;
     for (std::size_t row = 0; row < rows; ++row) {
@@ -100,7 +115,8 @@ void expectLabels(const Table& table, std::size_t place) {
     for (std::size_t row = 0; row < table.rows(); ++row) {
         // Among words, "NA" may well be a class.
         const std::string_view text = column.text(row);
-        if (!column.number(row) && (text.empty() || text == "?" || (numbers * 2 > table.rows() && marksMissing(text)))) {
+        if (!column.number(row) &&
+            (text.empty() || text == "?" || (numbers * 2 > table.rows() && marksMissing(text)))) {
             throw InputError(table.place(row, place) + " has no class. Fill it in, or remove the row.");
         }
     }
@@ -131,7 +147,8 @@ void fitColumn(Feature& feature, const Table& table, const Rows& rows) {
     feature.deviation = length > 0 ? length / std::sqrt(count) : 1;
 }
 
-template <class Sum, class Value> Feature fitPixels(const std::vector<Value>& values, std::size_t width, const Rows& rows) {
+template <class Sum, class Value>
+Feature fitPixels(const std::vector<Value>& values, std::size_t width, const Rows& rows) {
     Sum sum = 0;
     Sum squares = 0;
     for (const std::uint32_t row : rows) {
@@ -148,7 +165,8 @@ template <class Sum, class Value> Feature fitPixels(const std::vector<Value>& va
 
 } // namespace
 
-Dataset prepareDataset(const Table& table, const DataSettings& settings, const std::vector<std::string>& targets) {
+Dataset prepareDataset(const Table& table, const DataSettings& settings,
+                       const std::vector<std::string>& targets) {
     Dataset dataset;
     Encoding& encoding = dataset.encoding;
     encoding.named = table.hasHeader;
@@ -160,11 +178,13 @@ Dataset prepareDataset(const Table& table, const DataSettings& settings, const s
     if (settings.task == Task::Classify && !single) {
         throw InputError("Classification takes one target. Name only one.", "targets");
     }
-    if (settings.task == Task::Classify || (settings.task == Task::Automatic && single && looksLikeClasses(table, table.columns[first]))) {
+    if (settings.task == Task::Classify ||
+        (settings.task == Task::Automatic && single && looksLikeClasses(table, table.columns[first]))) {
         expectLabels(table, first);
         encoding.classes = classesOf(table.columns[first], table.rows());
     }
-    const auto strata = encoding.classifies() ? strataOf(table.columns[first], table.rows(), encoding.classes) : bandsOf(numbersOf(table, first));
+    const auto strata = encoding.classifies() ? strataOf(table.columns[first], table.rows(), encoding.classes)
+                                              : bandsOf(numbersOf(table, first));
     dataset.split = stratifiedSplit(strata, settings.validation, settings.dataSeed);
 
     for (Feature& input : encoding.inputs) {
@@ -194,9 +214,11 @@ Dataset prepareDataset(Images images, const DataSettings& settings) {
     encoding.imageShape = images.shape;
     encoding.targets = {{labels.name}};
     encoding.classes = classesOf(labels, pixels.rows);
-    dataset.split = stratifiedSplit(strataOf(labels, pixels.rows, encoding.classes), settings.validation, settings.dataSeed);
-    encoding.inputs = {pixels.bytes.empty() ? fitPixels<double>(pixels.floats, pixels.width, dataset.split.training)
-                                            : fitPixels<std::uint64_t>(pixels.bytes, pixels.width, dataset.split.training)};
+    dataset.split = stratifiedSplit(strataOf(labels, pixels.rows, encoding.classes), settings.validation,
+                                    settings.dataSeed);
+    encoding.inputs = {pixels.bytes.empty()
+                           ? fitPixels<double>(pixels.floats, pixels.width, dataset.split.training)
+                           : fitPixels<std::uint64_t>(pixels.bytes, pixels.width, dataset.split.training)};
     dataset.samples = std::make_shared<Samples>(encode(std::move(images), encoding, Targets::Wanted));
     return dataset;
 }

@@ -13,29 +13,34 @@ namespace epochscope {
 namespace {
 
 /// Where each of `features` is in a table that may not be the training table.
-std::vector<std::size_t> locate(const Table& table, const Encoding& encoding, const std::vector<Feature>& features) {
+std::vector<std::size_t> locate(const Table& table, const Encoding& encoding,
+                                const std::vector<Feature>& features) {
     const bool byName = table.hasHeader && encoding.named;
     const bool onlyInputs = table.columns.size() == encoding.inputs.size() && &features == &encoding.inputs;
     if (!byName && !onlyInputs && table.columns.size() != encoding.tableColumns) {
-        throw InputError(fmt::format("It has {} columns, but the model was trained on {}, of which {} are inputs. Give it the same columns in the same order.",
+        throw InputError(fmt::format("It has {} columns, but the model was trained on {}, of which {} are "
+                                     "inputs. Give it the same columns in the same order.",
                                      table.columns.size(), encoding.tableColumns, encoding.inputs.size()));
     }
     std::vector<std::size_t> places;
     for (const Feature& feature : features) {
         if (!byName) {
             places.push_back(onlyInputs ? places.size() : feature.position);
-        } else if (feature.position < table.columns.size() && table.columns[feature.position].name == feature.name) {
+        } else if (feature.position < table.columns.size() &&
+                   table.columns[feature.position].name == feature.name) {
             places.push_back(feature.position);
         } else if (const auto found = table.find(feature.name)) {
             places.push_back(*found);
         } else {
-            throw InputError(fmt::format("The column {} is missing. The file has {}.", epochscope::quoted(feature.name), table.listNames()));
+            throw InputError(fmt::format("The column {} is missing. The file has {}.",
+                                         epochscope::quoted(feature.name), table.listNames()));
         }
     }
     return places;
 }
 
-std::vector<float> encodeNumbers(const Table& table, const Encoding& encoding, const std::vector<Feature>& features) {
+std::vector<float> encodeNumbers(const Table& table, const Encoding& encoding,
+                                 const std::vector<Feature>& features) {
     const auto places = locate(table, encoding, features);
     std::vector<float> values;
     values.reserve(table.rows() * features.size());
@@ -43,7 +48,8 @@ std::vector<float> encodeNumbers(const Table& table, const Encoding& encoding, c
         for (std::size_t i = 0; i < features.size(); ++i) {
             values.push_back(features[i].encode(table.requireNumber(row, places[i])));
             if (!std::isfinite(values.back())) {
-                throw InputError(table.place(row, places[i]) + " is too large beside the training values. Correct it, or remove the row.");
+                throw InputError(table.place(row, places[i]) +
+                                 " is too large beside the training values. Correct it, or remove the row.");
             }
         }
     }
@@ -51,7 +57,9 @@ std::vector<float> encodeNumbers(const Table& table, const Encoding& encoding, c
 }
 
 InputError unknownClass(const std::string& place, std::string_view label) {
-    return InputError(fmt::format("{} has the class {}, which the training data does not have. Correct it, or remove the sample.", place, epochscope::quoted(label)));
+    return InputError(fmt::format(
+        "{} has the class {}, which the training data does not have. Correct it, or remove the sample.",
+        place, epochscope::quoted(label)));
 }
 
 std::vector<float> encodeLabels(const Table& table, const Encoding& encoding) {
@@ -72,7 +80,8 @@ std::vector<float> encodeLabels(const Table& table, const Encoding& encoding) {
 } // namespace
 
 unsigned Encoding::inputCount() const {
-    return imageShape.empty() ? static_cast<unsigned>(inputs.size()) : std::accumulate(imageShape.begin(), imageShape.end(), 1U, std::multiplies{});
+    return imageShape.empty() ? static_cast<unsigned>(inputs.size())
+                              : std::accumulate(imageShape.begin(), imageShape.end(), 1U, std::multiplies{});
 }
 
 Samples encode(const Table& table, const Encoding& encoding, Targets targets) {
@@ -85,17 +94,20 @@ Samples encode(const Table& table, const Encoding& encoding, Targets targets) {
     samples.floats = encodeNumbers(table, encoding, encoding.inputs);
     samples.targetWidth = static_cast<unsigned>(encoding.targets.size());
     if (targets == Targets::Wanted) {
-        samples.targets = encoding.classifies() ? encodeLabels(table, encoding) : encodeNumbers(table, encoding, encoding.targets);
+        samples.targets = encoding.classifies() ? encodeLabels(table, encoding)
+                                                : encodeNumbers(table, encoding, encoding.targets);
     }
     return samples;
 }
 
 Samples encode(Images images, const Encoding& encoding, Targets targets) {
     if (encoding.imageShape.empty()) {
-        throw InputError("These are images, but the model was trained on a table. Give it a table with the same columns.");
+        throw InputError(
+            "These are images, but the model was trained on a table. Give it a table with the same columns.");
     }
     if (images.shape != encoding.imageShape) {
-        throw InputError(fmt::format("Its images are {}, but the model was trained on {}.", fmt::join(images.shape, "×"), fmt::join(encoding.imageShape, "×")));
+        throw InputError(fmt::format("Its images are {}, but the model was trained on {}.",
+                                     fmt::join(images.shape, "×"), fmt::join(encoding.imageShape, "×")));
     }
     const Feature& pixel = encoding.inputs.front();
     Samples samples = std::move(images.pixels);
@@ -109,7 +121,8 @@ Samples encode(Images images, const Encoding& encoding, Targets targets) {
         for (const int label : images.labels) {
             const auto found = index.find({}, label);
             if (!found) {
-                throw unknownClass(fmt::format("Image {}", samples.targets.size() + 1), fmt::to_string(label));
+                throw unknownClass(fmt::format("Image {}", samples.targets.size() + 1),
+                                   fmt::to_string(label));
             }
             samples.targets.push_back(static_cast<float>(*found));
         }

@@ -15,9 +15,12 @@ constexpr double pi = std::numbers::pi;
 /// One point's random numbers, so that more samples leave the earlier ones where they were.
 class Dice {
 public:
-    Dice(unsigned seed, unsigned point) : m_key(counter::random_key(seed, counter::PURPOSE_GENERATOR, point)) {}
+    Dice(unsigned seed, unsigned point)
+        : m_key(counter::random_key(seed, counter::PURPOSE_GENERATOR, point)) {}
 
-    double between(double low, double high) { return low + (high - low) * counter::random_unit(m_key, m_rolls++); }
+    double between(double low, double high) {
+        return low + (high - low) * counter::random_unit(m_key, m_rolls++);
+    }
 
     double normal() {
         const double radius = std::sqrt(-2 * std::log(1 - between(0, 1)));
@@ -99,7 +102,8 @@ Table generateTable(const DataSettings& settings) {
             if (settings.source == Source::Surface) {
                 table.columns[1].append({}, y);
             }
-            table.columns.back().append({}, height(settings.source, x, y) + 0.5 * settings.noise * dice.normal());
+            table.columns.back().append({},
+                                        height(settings.source, x, y) + 0.5 * settings.noise * dice.normal());
         }
     }
     return table;

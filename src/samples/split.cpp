@@ -32,6 +32,14 @@ Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsig
     return split;
 }
 
+Rows spreadOf(const Rows& rows, std::size_t most) {
+    Rows spread(std::min(rows.size(), most));
+    for (std::size_t i = 0; i < spread.size(); ++i) {
+        spread[i] = rows[i * rows.size() / spread.size()];
+    }
+    return spread;
+}
+
 std::vector<std::uint32_t> bandsOf(std::span<const double> values) {
     Rows order(values.size());
     std::iota(order.begin(), order.end(), 0U);

@@ -14,6 +14,9 @@ struct Split {
 /// Holds out `share` of each stratum, at random, but never all of one. Strata count from 0.
 Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsigned seed);
 
+/// At most `most` of `rows`, evenly spaced.
+Rows spreadOf(const Rows& rows, std::size_t most);
+
 /// Strata for a numeric target: bands from its lowest values to its highest.
 std::vector<std::uint32_t> bandsOf(std::span<const double> values);
 

@@ -30,9 +30,11 @@ std::optional<double> Column::number(std::size_t row) const {
 std::optional<std::size_t> Table::find(std::string_view name) const {
     auto found = std::ranges::find(columns, name, &Column::name);
     if (found == columns.end()) {
-        found = std::ranges::find(columns, lowerCase(trimmed(name)), [](const Column& column) { return lowerCase(column.name); });
+        found = std::ranges::find(columns, lowerCase(trimmed(name)),
+                                  [](const Column& column) { return lowerCase(column.name); });
     }
-    return found == columns.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - columns.begin()));
+    return found == columns.end() ? std::nullopt
+                                  : std::optional(static_cast<std::size_t>(found - columns.begin()));
 }
 
 std::string Table::listNames() const {
@@ -45,7 +47,8 @@ std::string Table::listNames() const {
 }
 
 std::string Table::place(std::size_t row, std::size_t column) const {
-    return fmt::format("Line {}, column {}{}", lines[row], column + 1, hasHeader ? " (" + epochscope::quoted(columns[column].name) + ")" : "");
+    return fmt::format("Line {}, column {}{}", lines[row], column + 1,
+                       hasHeader ? " (" + epochscope::quoted(columns[column].name) + ")" : "");
 }
 
 double Table::requireNumber(std::size_t row, std::size_t column) const {
@@ -55,7 +58,9 @@ double Table::requireNumber(std::size_t row, std::size_t column) const {
     const std::string_view text = columns[column].text(row);
     throw InputError(marksMissing(text)
                          ? place(row, column) + " has no value. Fill it in, or remove the row."
-                         : fmt::format("{} holds {}, which is not a plain number. Correct it, remove the column, or make it the target if it holds the classes.", place(row, column), epochscope::quoted(text)));
+                         : fmt::format("{} holds {}, which is not a plain number. Correct it, remove the "
+                                       "column, or make it the target if it holds the classes.",
+                                       place(row, column), epochscope::quoted(text)));
 }
 
 bool marksMissing(std::string_view text) {

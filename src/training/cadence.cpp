@@ -20,14 +20,20 @@ std::uint64_t powerOfTwoWithin(std::uint64_t value, std::uint64_t most) {
 
 Cadence::Cadence(std::uint64_t stepsPerEpoch, std::uint32_t trainingRows, std::uint32_t validationRows)
     : m_stepsPerEpoch(stepsPerEpoch),
-      m_ticksPerEpoch(powerOfTwoWithin(trainingRows / rowsForASteadyMean, std::min(maxTicksPerEpoch, stepsPerEpoch))),
-      m_ticksPerValidation(m_ticksPerEpoch / powerOfTwoWithin(trainingRows / (trainedPerValidated * std::max(validationRows, 1U)), m_ticksPerEpoch)) {}
+      m_ticksPerEpoch(
+          powerOfTwoWithin(trainingRows / rowsForASteadyMean, std::min(maxTicksPerEpoch, stepsPerEpoch))),
+      m_ticksPerValidation(m_ticksPerEpoch / powerOfTwoWithin(trainingRows / (trainedPerValidated *
+                                                                              std::max(validationRows, 1U)),
+                                                              m_ticksPerEpoch)) {}
 
 Cadence::Stop Cadence::nextAfter(std::uint64_t step) const {
-    const std::uint64_t passed = step / m_stepsPerEpoch * m_ticksPerEpoch + ((step % m_stepsPerEpoch + 1) * m_ticksPerEpoch - 1) / m_stepsPerEpoch;
+    const std::uint64_t passed = step / m_stepsPerEpoch * m_ticksPerEpoch +
+                                 ((step % m_stepsPerEpoch + 1) * m_ticksPerEpoch - 1) / m_stepsPerEpoch;
     const std::uint64_t gap = powerOfTwoWithin(passed / pointsPerDoubling, UINT64_MAX);
     const std::uint64_t tick = (passed / gap + 1) * gap;
-    return {tick / m_ticksPerEpoch * m_stepsPerEpoch + tick % m_ticksPerEpoch * m_stepsPerEpoch / m_ticksPerEpoch, tick % m_ticksPerValidation == 0};
+    return {tick / m_ticksPerEpoch * m_stepsPerEpoch +
+                tick % m_ticksPerEpoch * m_stepsPerEpoch / m_ticksPerEpoch,
+            tick % m_ticksPerValidation == 0};
 }
 
 } // namespace epochscope

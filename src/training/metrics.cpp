@@ -7,7 +7,8 @@
 namespace epochscope {
 namespace {
 
-void addRegressionMetrics(Metrics& metrics, const std::vector<float>& answers, const DeviceSamples& data, const std::vector<Feature>& targets) {
+void addRegressionMetrics(Metrics& metrics, const std::vector<float>& answers, const DeviceSamples& data,
+                          const std::vector<Feature>& targets) {
     const auto rows = static_cast<double>(data.count());
     const double share = 1 / static_cast<double>(targets.size());
     double absolute = 0;
@@ -15,7 +16,9 @@ void addRegressionMetrics(Metrics& metrics, const std::vector<float>& answers, c
     double explained = 0;
     double relative = 0;
     for (std::size_t target = 0; target < targets.size(); ++target) {
-        const auto truth = [&](std::size_t i) -> double { return data.samples().targets[data.rows()[i] * targets.size() + target]; };
+        const auto truth = [&](std::size_t i) -> double {
+            return data.samples().targets[data.rows()[i] * targets.size() + target];
+        };
         double mean = 0;
         for (std::size_t i = 0; i < data.count(); ++i) {
             mean += truth(i);
@@ -58,7 +61,8 @@ Metrics measureMetrics(Model& model, const DeviceSamples& data, const Encoding& 
 }
 
 unsigned classOf(std::span<const float> answers) {
-    return static_cast<unsigned>(answers.size() == 1 ? (answers[0] > 0.5F ? 1 : 0) : std::ranges::max_element(answers) - answers.begin());
+    return static_cast<unsigned>(answers.size() == 1 ? (answers[0] > 0.5F ? 1 : 0)
+                                                     : std::ranges::max_element(answers) - answers.begin());
 }
 
 std::vector<double> probabilitiesOf(std::span<const float> answers) {

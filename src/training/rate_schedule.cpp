@@ -13,7 +13,9 @@ double rateAt(const TrainingSettings& settings, std::uint64_t step, std::uint64_
     }
     if (settings.schedule == RateSchedule::Cosine) {
         const double warmUp = std::floor(total / 20);
-        return settings.rate * (now < warmUp ? (now + 1) / warmUp : (1 + std::cos(std::numbers::pi * (now - warmUp) / (total - warmUp))) / 2);
+        return settings.rate *
+               (now < warmUp ? (now + 1) / warmUp
+                             : (1 + std::cos(std::numbers::pi * (now - warmUp) / (total - warmUp))) / 2);
     }
     return settings.rate;
 }

@@ -13,14 +13,6 @@ namespace {
 
 constexpr std::size_t maxProbeRows = 2048;
 
-Rows spreadOf(const Rows& rows) {
-    Rows spread(std::min(rows.size(), maxProbeRows));
-    for (std::size_t i = 0; i < spread.size(); ++i) {
-        spread[i] = rows[i * rows.size() / spread.size()];
-    }
-    return spread;
-}
-
 Reading readingOf(const Score& score) {
     return {score.loss(), score.measure()};
 }
@@ -31,9 +23,11 @@ bool isFinite(const HistoryPoint& point) {
 
 } // namespace
 
-Run::Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network, TrainingSettings settings)
+Run::Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network,
+         TrainingSettings settings)
     : m_dataset(std::move(dataset)), m_placed(place(backend, network, settings)),
-      m_cadence(stepsInEpoch(), m_placed.training.count(), m_placed.validation ? m_placed.validation->count() : 0) {
+      m_cadence(stepsInEpoch(), m_placed.training.count(),
+                m_placed.validation ? m_placed.validation->count() : 0) {
     model().load({.weights = initialWeights(network, settings.initialization, settings.seed)});
     record(true);
 }
@@ -43,7 +37,7 @@ Run::Placed Run::place(Backend& backend, const Network& network, TrainingSetting
     settings.batch = std::min(settings.batch, static_cast<unsigned>(split.training.size()));
     auto model = backend.createModel(network, settings);
     const DeviceSamples all = backend.upload(m_dataset->samples);
-    return {std::move(model), all.part(split.training), all.part(spreadOf(split.training)),
+    return {std::move(model), all.part(split.training), all.part(spreadOf(split.training, maxProbeRows)),
             split.validation.empty() ? std::nullopt : std::optional(all.part(split.validation))};
 }
 
@@ -70,6 +64,7 @@ void Run::advance(std::uint64_t maxSteps) {
     const auto scores = model().train(m_placed.training, rates);
     m_bursts.record(rates.size(), clock.seconds());
     m_seconds += clock.seconds();
+    considerSpecializing();
 
     for (std::size_t i = 0; i < scores.size(); ++i) {
         if (!std::isfinite(scores[i].lossSum)) {
@@ -83,15 +78,28 @@ void Run::advance(std::uint64_t maxSteps) {
     }
 }
 
+void Run::considerSpecializing() {
+    // A compiler takes a few seconds, which only a long run wins back.
+    constexpr double worthLoading = 0.2;
+    constexpr double worthBuilding = 4;
+    const double secondsLeft = m_bursts.secondsPerStep() * static_cast<double>(totalSteps() - step());
+    if (m_seconds > worthLoading / 10 && secondsLeft > worthLoading) {
+        model().specialize(m_seconds > worthLoading && secondsLeft > worthBuilding ? Urgency::InBackground
+                                                                                   : Urgency::IfCached);
+    }
+}
+
 bool Run::isCheapToScore() const {
     constexpr std::uint64_t cheapWork = 8'000'000;
-    return m_placed.probe.count() == m_placed.training.count() && model().network().weightCount() * m_dataset->samples->rows <= cheapWork;
+    return m_placed.probe.count() == m_placed.training.count() &&
+           model().network().weightCount() * m_dataset->samples->rows <= cheapWork;
 }
 
 HistoryPoint Run::measure(bool validates) {
     // A large set is not scored again: the batches' own scores stand in for it.
     const bool exact = m_sinceLastPoint.rows == 0 || isCheapToScore();
-    HistoryPoint point{step(), m_seconds, readingOf(exact ? model().evaluate(m_placed.probe) : m_sinceLastPoint), {}};
+    HistoryPoint point{
+        step(), m_seconds, readingOf(exact ? model().evaluate(m_placed.probe) : m_sinceLastPoint), {}};
     if (validates && m_placed.validation) {
         point.validation = readingOf(model().evaluate(*m_placed.validation));
     }
@@ -120,16 +128,19 @@ std::optional<HistoryPoint> Run::peek() {
 }
 
 void Run::fail(std::uint64_t atStep) {
-    m_failure = atStep == 0
-        ? "The loss is not a finite number even before training: the first weights make the sums overflow. Use the automatic start, or fewer layers."
-        : fmt::format("The loss stopped being a finite number (NaN or infinity) at step {}, in epoch {}: the weights grew without bound. "
-                      "Lower the rate from {:g} to about {:g}, or turn on clipping.",
-                      atStep, (atStep - 1) / stepsInEpoch() + 1, settings().rate, settings().rate / 10);
+    m_failure = atStep == 0 ? "The loss is not a finite number even before training: the first weights make "
+                              "the sums overflow. Use the automatic start, or fewer layers."
+                            : fmt::format("The loss stopped being a finite number (NaN or infinity) at step "
+                                          "{}, in epoch {}: the weights grew without bound. "
+                                          "Lower the rate from {:g} to about {:g}, or turn on clipping.",
+                                          atStep, (atStep - 1) / stepsInEpoch() + 1, settings().rate,
+                                          settings().rate / 10);
 }
 
 void Run::markEdit(const std::string& key, const std::string& value) {
     if (step() > 0) {
-        std::erase_if(m_history.edits, [&](const Edit& edit) { return edit.step == step() && edit.key == key; });
+        std::erase_if(m_history.edits,
+                      [&](const Edit& edit) { return edit.step == step() && edit.key == key; });
         m_history.edits.push_back({step(), m_seconds, key, value});
     }
 }

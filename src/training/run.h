@@ -11,7 +11,8 @@ namespace epochscope {
 /// One network learning one data set, from its first weights to its last epoch.
 class Run {
 public:
-    Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network, TrainingSettings settings);
+    Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network,
+        TrainingSettings settings);
 
     /// Takes one burst of at most `maxSteps`. How a run is cut into bursts changes no result.
     void advance(std::uint64_t maxSteps = UINT64_MAX);
@@ -54,6 +55,7 @@ private:
     };
 
     [[nodiscard]] Placed place(Backend& backend, const Network& network, TrainingSettings settings) const;
+    void considerSpecializing();
     [[nodiscard]] bool isCheapToScore() const;
     HistoryPoint measure(bool validates);
     void record(bool validates);

@@ -6,7 +6,9 @@ namespace epochscope {
 
 class Stopwatch {
 public:
-    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - m_start).count(); }
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>(Clock::now() - m_start).count();
+    }
     void restart() { m_start = Clock::now(); }
 
 private:

@@ -29,13 +29,17 @@ Dataset prepare(RawData raw, DataSource& source, bool chooseValidation) {
     const Table* table = std::get_if<Table>(&raw);
     if (chooseValidation) {
         constexpr std::uint32_t plentyOfRows = 20'000;
-        source.validation = (table != nullptr ? table->rows() : std::get<Images>(raw).pixels.rows) >= plentyOfRows ? 0.1 : 0.2;
+        source.validation =
+            (table != nullptr ? table->rows() : std::get<Images>(raw).pixels.rows) >= plentyOfRows ? 0.1
+                                                                                                   : 0.2;
     }
     if (table != nullptr) {
         return prepareDataset(*table, source, source.targets);
     }
     if (!source.targets.empty()) {
-        throw InputError("Images have no columns to choose a target from: their labels are the target. Leave the target out.", "targets");
+        throw InputError("Images have no columns to choose a target from: their labels are the target. Leave "
+                         "the target out.",
+                         "targets");
     }
     return prepareDataset(std::get<Images>(std::move(raw)), source);
 }
@@ -55,7 +59,9 @@ Dataset loadDataset(DataSource& source, const Progress& progress, bool chooseVal
     } else {
         Path file = source.source == Source::FashionMnist ? fashionMnistFolder() : source.file;
         if (file.empty()) {
-            throw InputError("The design names no data. Give \"data\" a \"file\", or a \"source\" such as \"spirals\".", "source");
+            throw InputError(
+                "The design names no data. Give \"data\" a \"file\", or a \"source\" such as \"spirals\".",
+                "source");
         }
         if (isFolder(file)) {
             const IdxFolder found = findIdxFiles(file);
@@ -66,26 +72,35 @@ Dataset loadDataset(DataSource& source, const Progress& progress, bool chooseVal
         dataset = aboutFile(file, [&] { return prepare(std::move(raw), source, chooseValidation); });
     }
     if (!test.empty()) {
-        dataset.test = std::make_shared<Samples>(loadSamples(test, source, dataset.encoding, Targets::Wanted, [&](double) { progress(1); }));
+        dataset.test = std::make_shared<Samples>(
+            loadSamples(test, source, dataset.encoding, Targets::Wanted, [&](double) { progress(1); }));
     }
     return dataset;
 }
 
-Samples loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets, const Progress& progress) {
+Samples loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets,
+                    const Progress& progress) {
     Path file = data;
     if (isFolder(data)) {
         const IdxFolder found = findIdxFiles(data);
         file = found.test.value_or(found.training);
     }
     RawData raw = readFile(file, trainedOn, targets, progress);
-    return aboutFile(file, [&] { return std::visit([&](auto& content) { return encode(std::move(content), encoding, targets); }, raw); });
+    return aboutFile(file, [&] {
+        return std::visit([&](auto& content) { return encode(std::move(content), encoding, targets); }, raw);
+    });
 }
 
 Path fashionMnistFolder() {
-    const QString folder = QStandardPaths::locate(QStandardPaths::GenericDataLocation, "datasets/fashion-mnist", QStandardPaths::LocateDirectory);
+    const QString folder = QStandardPaths::locate(QStandardPaths::GenericDataLocation,
+                                                  "datasets/fashion-mnist", QStandardPaths::LocateDirectory);
     if (folder.isEmpty()) {
-        throw InputError("Fashion-MNIST is not installed. Install the package dataset-fashion-mnist, or put its four files in " +
-                         QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/datasets/fashion-mnist.", "source");
+        throw InputError(
+            "Fashion-MNIST is not installed. Install the package dataset-fashion-mnist, or put its four "
+            "files in " +
+                QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() +
+                "/datasets/fashion-mnist.",
+            "source");
     }
     return toPath(folder);
 }

@@ -10,7 +10,8 @@ namespace epochscope {
 Dataset loadDataset(DataSource& source, const Progress& progress, bool chooseValidation = false);
 
 /// Other samples for a model that was trained with `encoding`. A folder stands for its test set.
-Samples loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets, const Progress& progress);
+Samples loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets,
+                    const Progress& progress);
 
 /// Where Fashion-MNIST is installed. Throws an InputError that says how to get it if it is not.
 Path fashionMnistFolder();

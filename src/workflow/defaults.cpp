@@ -11,6 +11,10 @@ double defaultRate(Optimizer optimizer) {
     return optimizer == Optimizer::Sgd || optimizer == Optimizer::Nesterov ? 0.02 : 0.002;
 }
 
+Loss defaultLoss(bool classifies) {
+    return classifies ? Loss::CrossEntropy : Loss::Mse;
+}
+
 Activation defaultOutput(Loss loss, bool classifies) {
     return classifies && !takesLogits(loss) ? Activation::Sigmoid : Activation::Linear;
 }
@@ -20,11 +24,12 @@ Design designFor(const DataSource& source, const Dataset& dataset, const Json& w
     const auto rows = static_cast<std::uint32_t>(dataset.split.training.size());
     Design design;
     design.title = source.source == Source::File ? dataName(source) : describe(source.source).label;
-    design.hidden = encoding.inputCount() > 100 ? std::vector<Layer>{{256}, {128}} : std::vector<Layer>{{64}, {64}};
+    design.hidden =
+        encoding.inputCount() > 100 ? std::vector<Layer>{{256}, {128}} : std::vector<Layer>{{64}, {64}};
     TrainingSettings& training = design.training;
     training.batch = rows > 20'000 ? 128 : 32;
     training.schedule = RateSchedule::Cosine;
-    training.loss = encoding.classifies() ? Loss::CrossEntropy : Loss::Mse;
+    training.loss = defaultLoss(encoding.classifies());
     applyJson(wanted, design);
 
     // Enough epochs to see about half a million samples, and on a tiny set to take 500 steps.
@@ -41,7 +46,8 @@ Design designFor(const DataSource& source, const Dataset& dataset, const Json& w
 Network networkOf(const Design& design, const Encoding& encoding) {
     Network network{encoding.inputCount(), design.hidden, design.training.loss, encoding.classifies()};
     const bool yesOrNo = encoding.classes.size() == 2 && network.loss == Loss::BinaryCrossEntropy;
-    const std::size_t outputs = yesOrNo ? 1 : (encoding.classifies() ? encoding.classes.size() : encoding.targets.size());
+    const std::size_t outputs =
+        yesOrNo ? 1 : (encoding.classifies() ? encoding.classes.size() : encoding.targets.size());
     network.layers.push_back({static_cast<unsigned>(outputs), design.output});
     return network;
 }

@@ -10,6 +10,7 @@ namespace epochscope {
 Design designFor(const DataSource& source, const Dataset& dataset, const Json& wanted);
 
 double defaultRate(Optimizer optimizer);
+Loss defaultLoss(bool classifies);
 Activation defaultOutput(Loss loss, bool classifies);
 
 /// The design's hidden layers between the inputs and outputs that the data calls for.

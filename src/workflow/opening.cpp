@@ -16,7 +16,8 @@ Design withEdits(const SavedRun& run) {
     for (const Edit& edit : run.history.edits) {
         if (edit.key != "device") {
             const Json number = Json::parse(edit.value, nullptr, false);
-            readSettings(Json{{edit.key, number.is_number() ? number : Json(edit.value)}}, "An edit", design.training);
+            readSettings(Json{{edit.key, number.is_number() ? number : Json(edit.value)}}, "An edit",
+                         design.training);
         }
     }
     return design;
@@ -28,7 +29,9 @@ Opened openProject(const Path& project, const Progress& progress) {
         Opened opened{withEdits(*run), nullptr, run};
         opened.dataset = std::make_shared<Dataset>(loadDataset(opened.design.data, progress));
         if (opened.dataset->encoding != run->encoding) {
-            throw InputError("Its data has changed since the run was saved. Put the old data back, or open the data itself to train anew. \"epochscope-cli predict\" still works with the project.");
+            throw InputError(
+                "Its data has changed since the run was saved. Put the old data back, or open the data "
+                "itself to train anew. \"epochscope-cli predict\" still works with the project.");
         }
         return opened;
     });
@@ -54,7 +57,9 @@ Json designJsonFor(const Path& dataOrDesign) {
     Json json = readDesignFile(dataOrDesign);
     const Json data = json.value("data", Json::object());
     if (!data.contains("file") && data.value("source", "file") == "file") {
-        throw InputError(pathText(dataOrDesign) + ": The design names no data. Give \"data\" a \"file\", or a \"source\" such as \"spirals\".");
+        throw InputError(
+            pathText(dataOrDesign) +
+            ": The design names no data. Give \"data\" a \"file\", or a \"source\" such as \"spirals\".");
     }
     return json;
 }
@@ -68,7 +73,8 @@ Opened openDesign(const Json& design, const Progress& progress) {
 }
 
 Opened openFile(const Path& file, const Progress& progress) {
-    return kindOf(file) == FileKind::Project ? openProject(file, progress) : openDesign(designJsonFor(file), progress);
+    return kindOf(file) == FileKind::Project ? openProject(file, progress)
+                                             : openDesign(designJsonFor(file), progress);
 }
 
 SavedRun openRun(const Path& project, std::optional<std::int64_t> number) {
@@ -78,7 +84,8 @@ SavedRun openRun(const Path& project, std::optional<std::int64_t> number) {
     const ModelState& state = run.state;
     if (!isWhole(state.weights) || !isWhole(state.firstMoment) || !isWhole(state.secondMoment) ||
         !std::ranges::all_of(state.weights, [](float weight) { return std::isfinite(weight); })) {
-        throw InputError(pathText(project) + ": The run's weights are damaged. Use another run, or a backup.");
+        throw InputError(pathText(project) +
+                         ": The run's weights are damaged. Use another run, or a backup.");
     }
     return run;
 }

@@ -27,13 +27,15 @@ std::string headerOf(const Encoding& encoding) {
 /// Seven digits of the target's spread, however far from zero its values lie.
 std::string valueText(const Feature& target, float answer) {
     const double value = target.decode(answer);
-    const double extraDigits = std::clamp(std::ceil(std::log10(std::abs(value) / target.deviation)), 0.0, 10.0);
+    const double extraDigits =
+        std::clamp(std::ceil(std::log10(std::abs(value) / target.deviation)), 0.0, 10.0);
     return fmt::format("{:.{}g}", value, 7 + static_cast<int>(extraDigits));
 }
 
 std::string rowOf(const Encoding& encoding, std::span<const float> answers) {
     if (encoding.classifies()) {
-        return fmt::format("{},{:.7g}\n", csvCell(encoding.classes[classOf(answers)]), fmt::join(probabilitiesOf(answers), ","));
+        return fmt::format("{},{:.7g}\n", csvCell(encoding.classes[classOf(answers)]),
+                           fmt::join(probabilitiesOf(answers), ","));
     }
     std::string row;
     for (std::size_t i = 0; i < answers.size(); ++i) {
@@ -46,12 +48,16 @@ std::string rowOf(const Encoding& encoding, std::span<const float> answers) {
 
 void writePredictions(Backend& backend, const SavedRun& run, Samples samples, std::ostream& out) {
     // Nothing is trained, so neither room for a batch nor the tensor cores' kernels are needed.
-    const auto model = backend.createModel(networkOf(run.design, run.encoding), {.batch = 1, .precision = Precision::Fp32});
+    const auto model =
+        backend.createModel(networkOf(run.design, run.encoding), {.batch = 1, .precision = Precision::Fp32});
     model->load({.weights = run.state.weights});
     const auto answers = model->predict(backend.upload(std::make_shared<Samples>(std::move(samples))));
     const std::size_t outputs = model->network().outputs();
-    if (const auto bad = std::ranges::find_if(answers, [](float answer) { return !std::isfinite(answer); }); bad != answers.end()) {
-        throw std::runtime_error(fmt::format("Sample {} lies so far outside the training data that the network overflows. Correct or remove it.", (bad - answers.begin()) / outputs + 1));
+    if (const auto bad = std::ranges::find_if(answers, [](float answer) { return !std::isfinite(answer); });
+        bad != answers.end()) {
+        throw std::runtime_error(fmt::format("Sample {} lies so far outside the training data that the "
+                                             "network overflows. Correct or remove it.",
+                                             (bad - answers.begin()) / outputs + 1));
     }
     out << headerOf(run.encoding);
     for (std::size_t at = 0; at < answers.size(); at += outputs) {

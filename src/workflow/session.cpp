@@ -13,7 +13,10 @@ namespace {
 std::string sha256Of(std::vector<float> weights) {
     qToLittleEndian<float>(weights.data(), std::ssize(weights), weights.data());
     const auto bytes = std::as_bytes(std::span(weights));
-    return QCryptographicHash::hash(QByteArrayView(bytes.data(), std::ssize(bytes)), QCryptographicHash::Sha256).toHex().toStdString();
+    return QCryptographicHash::hash(QByteArrayView(bytes.data(), std::ssize(bytes)),
+                                    QCryptographicHash::Sha256)
+        .toHex()
+        .toStdString();
 }
 
 } // namespace
@@ -24,9 +27,19 @@ ProgramCache userProgramCache() {
             (QSysInfo::prettyProductName() + ' ' + QSysInfo::kernelVersion()).toStdString()};
 }
 
+void prepareDrivers() {
+    // PoCL would compile each kernel a second time at its first launch, for no gain.
+    constexpr const char* secondCompilation = "POCL_WORK_GROUP_SPECIALIZATION";
+    if (!qEnvironmentVariableIsSet(secondCompilation)) {
+        qputenv(secondCompilation, "0");
+    }
+}
+
 Session::Session(Backend& backend, const Opened& opened)
-    : m_backend(&backend), m_run(backend, opened.dataset, networkOf(opened.design, opened.dataset->encoding), opened.design.training),
-      m_startingDesign(opened.run ? opened.run->design : opened.design), m_startingDevice(opened.run ? opened.run->device : backend.device().name) {
+    : m_backend(&backend), m_run(backend, opened.dataset, networkOf(opened.design, opened.dataset->encoding),
+                                 opened.design.training),
+      m_startingDesign(opened.run ? opened.run->design : opened.design),
+      m_startingDevice(opened.run ? opened.run->device : backend.device().name) {
     if (opened.run) {
         m_run.restore(opened.run->state, opened.run->history);
     }
@@ -49,7 +62,9 @@ void Session::moveTo(Backend& backend) {
 
 Results Session::results() {
     const Dataset& dataset = m_run.dataset();
-    const auto measure = [&](const DeviceSamples& part) { return measureMetrics(m_run.model(), part, dataset.encoding); };
+    const auto measure = [&](const DeviceSamples& part) {
+        return measureMetrics(m_run.model(), part, dataset.encoding);
+    };
     Results results{measure(m_run.trainingPart()), {}, {}, sha256Of(m_run.model().weights())};
     if (const auto& validation = m_run.validationPart()) {
         results.validation = measure(*validation);
@@ -62,9 +77,11 @@ Results Session::results() {
 
 std::int64_t Session::save(const Path& project) {
     if (m_run.diverged()) {
-        throw std::runtime_error("This run diverged, so it has no weights worth saving. Lower the rate and train again.");
+        throw std::runtime_error(
+            "This run diverged, so it has no weights worth saving. Lower the rate and train again.");
     }
-    return addRun(project, {m_startingDesign, m_run.dataset().encoding, m_startingDevice, m_run.history(), m_run.model().save()});
+    return addRun(project, {m_startingDesign, m_run.dataset().encoding, m_startingDevice, m_run.history(),
+                            m_run.model().save()});
 }
 
 } // namespace epochscope

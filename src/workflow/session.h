@@ -9,6 +9,9 @@ namespace epochscope {
 /// The user's cache of built kernels.
 ProgramCache userProgramCache();
 
+/// Tunes drivers through the environment. Call it first in main, before there are threads.
+void prepareDrivers();
+
 struct Results {
     Metrics training;
     std::optional<Metrics> validation;

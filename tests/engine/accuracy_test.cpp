@@ -18,16 +18,28 @@ template <class Enum> std::vector<Enum> every() {
     return values;
 }
 
+// Small enough for Oclgrind, with split sums, partial blocks, several lanes a row and a short batch.
+TEST_P(EngineTest, EveryKindOfOp) {
+    const Network network{130, {{18, Tanh}, {5, Linear}}};
+    expectMatchesReference({network, {.rate = 0.01, .batch = 18}, 21, 2, true});
+    expectMatchesReference({{3, {{17, Sigmoid}, {9, Linear}}, Loss::Huber, false},
+                            {.rate = 0.1, .batch = 5, .optimizer = Optimizer::Sgd, .clip = 0.01},
+                            7,
+                            2});
+}
+
 TEST_P(EngineTest, EveryActivation) {
     for (const Activation activation : every<Activation>()) {
-        expectMatchesReference({{5, {{18, activation}, {7, activation}, {3, activation}}, Loss::Mse, false}, plainSgd});
+        expectMatchesReference(
+            {{5, {{18, activation}, {7, activation}, {3, activation}}, Loss::Mse, false}, plainSgd});
     }
 }
 
 TEST_P(EngineTest, EveryLossOnClasses) {
     for (const Loss loss : every<Loss>()) {
         for (const unsigned classes : {2U, 16U, 37U}) {
-            expectMatchesReference({{6, {{9, Tanh}, {classes, takesLogits(loss) ? Linear : Sigmoid}}, loss, true}, plainSgd});
+            expectMatchesReference(
+                {{6, {{9, Tanh}, {classes, takesLogits(loss) ? Linear : Sigmoid}}, loss, true}, plainSgd});
         }
     }
     expectMatchesReference({{6, {{9, Tanh}, {1, Linear}}, Loss::BinaryCrossEntropy, true}, plainSgd});
@@ -85,7 +97,7 @@ TEST_P(EngineTest, LargestTiles) {
 }
 
 TEST_P(EngineTest, RandomShapes) {
-    std::mt19937 random(2027); // NOLINT(bugprone-random-generator-seed): failures must repeat
+    std::mt19937 random(2027);
     const auto upTo = [&](std::size_t most) { return 1 + static_cast<unsigned>(random() % most); };
     const auto anyOf = [&](const auto& values) { return values[upTo(values.size()) - 1]; };
     const auto size = [&] { return upTo(4) == 1 ? 16 * upTo(4) + upTo(3) - 2 : upTo(70); };
@@ -101,7 +113,11 @@ TEST_P(EngineTest, RandomShapes) {
         problem.rows = upTo(90);
         problem.steps = 3;
         problem.bytes = upTo(2) == 1;
-        problem.settings = {.rate = 0.002, .batch = upTo(problem.rows), .optimizer = anyOf(every<Optimizer>()), .clip = upTo(3) == 1 ? 0.5 : 0, .seed = trial};
+        problem.settings = {.rate = 0.002,
+                            .batch = upTo(problem.rows),
+                            .optimizer = anyOf(every<Optimizer>()),
+                            .clip = upTo(3) == 1 ? 0.5 : 0,
+                            .seed = trial};
         expectMatchesReference(problem);
     }
 }

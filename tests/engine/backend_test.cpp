@@ -31,7 +31,8 @@ TEST(KnownAnswers, AreTheReferences) {
         for (unsigned step = 0; step < known.steps; ++step) {
             lossSum += reference.trainStep(samples, known.settings.rate).loss();
         }
-        const Fingerprint found = fingerprint(lossSum, before, {reference.weights().begin(), reference.weights().end()});
+        const Fingerprint found =
+            fingerprint(lossSum, before, {reference.weights().begin(), reference.weights().end()});
         for (std::size_t i = 0; i < found.size(); ++i) {
             EXPECT_NEAR(found[i], known.expected[i], 1e-5 * std::abs(found[i]));
         }
@@ -39,7 +40,7 @@ TEST(KnownAnswers, AreTheReferences) {
 }
 
 TEST(Backend, TakesTheFastestPathOnAHealthyDevice) {
-    Backend backend(device(), programCache());
+    Backend backend(device(), userProgramCache());
     EXPECT_EQ(backend.variantFor(Precision::Tf32).body, variantsFor(device()).front().body);
     EXPECT_NE(backend.variantFor(Precision::Fp32).body, TileBody::TensorCores);
     EXPECT_THAT(backend.notes(), ::testing::IsEmpty());
@@ -48,19 +49,39 @@ TEST(Backend, TakesTheFastestPathOnAHealthyDevice) {
 TEST(Backend, AFastPathThatIsWrongOrWillNotBuildGivesWayAndSaysSo) {
     Variant broken = Variant::tensorCores();
     broken.preamble = "#error no tensor cores here\n";
-    Backend backend(device(), programCache(), {broken, miscalculating(), Variant::portable()});
+    Backend backend(device(), userProgramCache(), {broken, miscalculating(), Variant::portable()});
     EXPECT_EQ(backend.variantFor(Precision::Tf32).body, TileBody::Portable);
     EXPECT_EQ(backend.precisionFor(Precision::Tf32), Precision::Fp32);
-    EXPECT_THAT(backend.notes(), ::testing::ElementsAre(HasSubstr("no tensor cores here"), HasSubstr("self-test")));
+    EXPECT_THAT(backend.notes(),
+                ::testing::ElementsAre(HasSubstr("no tensor cores here"), HasSubstr("self-test")));
 }
 
 TEST(Backend, RefusesADeviceOnWhichNothingIsRight) {
-    Backend backend(device(), programCache(), {miscalculating()});
-    EXPECT_THAT([&] { backend.variantFor(Precision::Tf32); }, ThrowsMessage<DeviceError>(HasSubstr("pick another device")));
+    Backend backend(device(), userProgramCache(), {miscalculating()});
+    EXPECT_THAT([&] { backend.variantFor(Precision::Tf32); },
+                ThrowsMessage<DeviceError>(HasSubstr("pick another device")));
+}
+
+TEST(Backend, ASpecializedProgramWithOtherBitsIsDropped) {
+    Variant variant = variantsFor(device()).front();
+    variant.preamble = "#ifdef SPECIALIZED\n" + miscalculating().preamble + "#endif\n";
+    Backend backend(device(), userProgramCache(), {variant, Variant::portable()});
+    const Network network{2, {{2, Activation::Linear}}};
+    const DeviceSamples data = backend.upload(std::make_shared<Samples>(randomSamples(network, 8, 1)));
+    const auto trained = [&](bool specialize) {
+        const auto model = backend.createModel(network, {.batch = 4}, Schedule::OneGroup);
+        if (specialize) {
+            model->specialize(Urgency::Now);
+        }
+        model->train(data, std::vector(3, 0.1));
+        EXPECT_FALSE(model->isSpecialized());
+        return model->save();
+    };
+    EXPECT_TRUE(trained(true) == trained(false));
 }
 
 TEST(Backend, RefusesANetworkTooLargeForMemory) {
-    Backend backend(device(), programCache());
+    Backend backend(device(), userProgramCache());
     const Network huge{10, {{maxUnits}, {maxUnits}, {2, Activation::Linear}}};
     EXPECT_THAT([&] { backend.createModel(huge, {}); }, ThrowsMessage<InputError>(HasSubstr("TB of memory")));
 }

@@ -1,4 +1,5 @@
 #include "engine/engine_fixture.h"
+#include "support/test_device.h"
 
 #include <cmath>
 
@@ -41,6 +42,22 @@ TEST_P(EngineTest, AnEpochSeesEachRowOfItsPartOnceInANewOrder) {
     EXPECT_GT(std::abs(scores[1].lossSum - scores[3].lossSum), 1e-3);
 }
 
+TEST_P(EngineTest, ASpecializedProgramTakesOverWithTheSameBits) {
+    const Problem problem = smallProblem();
+    const DeviceSamples data = upload(samplesOf(problem));
+    const auto general = createModel(problem, Schedule::OneGroup);
+    general->train(data, std::vector(9, 0.01));
+    for (const Schedule schedule : {Schedule::OneGroup, Schedule::Launches}) {
+        const auto model = createModel(problem, schedule);
+        model->train(data, std::vector(4, 0.01));
+        model->specialize(Urgency::Now);
+        model->train(data, std::vector(5, 0.01));
+        const bool isForCpu = GetParam().variant.body == TileBody::CpuVectors;
+        EXPECT_EQ(model->isSpecialized(), isForCpu ? schedule == Schedule::OneGroup : device().type != DeviceType::Cpu);
+        EXPECT_TRUE(model->save() == general->save());
+    }
+}
+
 TEST_P(EngineTest, NoActivationHidesNan) {
     for (std::size_t i = 0; i < choicesOf(Activation{}).size(); ++i) {
         Problem problem = smallProblem();
@@ -49,7 +66,8 @@ TEST_P(EngineTest, NoActivationHidesNan) {
         ModelState state = model->save();
         state.weights[0] = std::nanf("");
         model->load(state);
-        EXPECT_TRUE(std::isnan(model->train(upload(samplesOf(problem)), std::vector(1, 0.01))[0].lossSum)) << problem;
+        EXPECT_TRUE(std::isnan(model->train(upload(samplesOf(problem)), std::vector(1, 0.01))[0].lossSum))
+            << problem;
     }
 }
 
@@ -57,7 +75,8 @@ TEST_P(EngineTest, HugeLogitsGiveAFiniteLoss) {
     for (const Loss loss : {Loss::CrossEntropy, Loss::BinaryCrossEntropy}) {
         const auto model = createModel({{1, {{2, Linear}}, loss, true}, {.batch = 1}}, Schedule::Automatic);
         model->load({.weights = {1024, -1024, 0, 0}});
-        const Score score = model->evaluate(upload({.rows = 1, .width = 1, .floats = {1}, .bytes = {}, .targets = {1}}));
+        const Score score =
+            model->evaluate(upload({.rows = 1, .width = 1, .floats = {1}, .bytes = {}, .targets = {1}}));
         EXPECT_FLOAT_EQ(static_cast<float>(score.loss()), loss == Loss::CrossEntropy ? 2048 : 1024);
     }
 }

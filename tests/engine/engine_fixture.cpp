@@ -15,7 +15,8 @@ namespace {
 
 const std::shared_ptr<const opencl::Queue>& queue() {
     // Never destroyed, since the driver may be gone by the time statics are.
-    static const auto* shared = new std::shared_ptr<const opencl::Queue>(std::make_shared<opencl::Queue>(device()));
+    static const auto* shared =
+        new std::shared_ptr<const opencl::Queue>(std::make_shared<opencl::Queue>(device()));
     return *shared;
 }
 
@@ -23,7 +24,7 @@ const Kernels& kernelsOf(const Body& body) {
     static auto* built = new std::map<std::string, Kernels>;
     Variant variant = body.variant;
     variant.emulatesMma = variant.emulatesMma && !device().hasTensorCores;
-    return built->try_emplace(body.name, queue(), variant, programCache()).first->second;
+    return built->try_emplace(body.name, queue(), variant, userProgramCache()).first->second;
 }
 
 /// Biases start at zero, which would hide mistakes in their use.
@@ -36,7 +37,9 @@ std::vector<float> startingWeights(const Problem& problem) {
 }
 
 /// Each layer's change must be the reference's, to within `tolerance` of its length.
-void expectSameChange(const Network& network, const std::vector<float>& start, const std::vector<float>& found, const std::vector<double>& expected, double tolerance) {
+void expectSameChange(const Network& network, const std::vector<float>& start,
+                      const std::vector<float>& found, const std::vector<double>& expected,
+                      double tolerance) {
     for (std::size_t layer = 0; layer < network.layers.size(); ++layer) {
         double error = 0;
         double change = 0;
@@ -46,7 +49,8 @@ void expectSameChange(const Network& network, const std::vector<float>& start, c
             change += std::pow(start[i] - expected[i], 2);
             size += std::pow(expected[i], 2);
         }
-        EXPECT_LE(std::sqrt(error), tolerance * std::sqrt(change) + 2e-7 * std::sqrt(size)) << "layer " << layer << " changed by " << std::sqrt(change);
+        EXPECT_LE(std::sqrt(error), tolerance * std::sqrt(change) + 2e-7 * std::sqrt(size))
+            << "layer " << layer << " changed by " << std::sqrt(change);
     }
 }
 
@@ -55,13 +59,15 @@ void expectSameScore(const Network& network, const Score& found, const Score& ex
     EXPECT_NEAR(found.loss(), expected.loss(), tolerance * (expected.loss() + 0.1));
     // Rounding can tip the rows whose two best classes nearly tie.
     const double tipped = network.classifies ? std::floor(tolerance * 1000) : 0;
-    EXPECT_NEAR(found.measureSum, expected.measureSum, tipped + tolerance * static_cast<double>(expected.rows));
+    EXPECT_NEAR(found.measureSum, expected.measureSum,
+                tipped + tolerance * static_cast<double>(expected.rows));
 }
 
 void expectSameInference(Model& model, const DeviceSamples& data, double tolerance) {
     const reference::ReferenceModel reference(model.network(), model.settings(), model.weights());
     const Samples& samples = data.samples();
-    expectSameScore(model.network(), model.evaluate(data), reference.score(samples, samples.allRows()), tolerance);
+    expectSameScore(model.network(), model.evaluate(data), reference.score(samples, samples.allRows()),
+                    tolerance);
     const auto answers = model.predict(data);
     ASSERT_EQ(answers.size(), std::size_t{samples.rows} * model.network().outputs());
     auto found = answers.begin();
@@ -76,7 +82,8 @@ void expectSameInference(Model& model, const DeviceSamples& data, double toleran
 
 std::ostream& operator<<(std::ostream& stream, const Problem& problem) {
     return stream << problem.network.inputs << " inputs, " << layersJson(problem.network.layers) << ", "
-                  << describe(problem.network.loss).name << ", " << problem.rows << " rows, " << settingsJson(problem.settings);
+                  << describe(problem.network.loss).name << ", " << problem.rows << " rows, "
+                  << settingsJson(problem.settings);
 }
 
 std::ostream& operator<<(std::ostream& stream, const Body& body) {
@@ -122,7 +129,8 @@ void EngineTest::expectMatchesReference(const Problem& problem) {
     reference::ReferenceModel reference(problem.network, problem.settings, start);
     ASSERT_EQ(scores.size(), problem.steps);
     for (const Score& score : scores) {
-        expectSameScore(problem.network, score, reference.trainStep(data.samples(), problem.settings.rate), tf32 ? 4e-3 : 1e-4);
+        expectSameScore(problem.network, score, reference.trainStep(data.samples(), problem.settings.rate),
+                        tf32 ? 4e-3 : 1e-4);
     }
     // Adam and RMSprop magnify the rounding of tiny gradients, and a ReLU on a near tie may flip.
     const double usual = (tf32 ? 6e-3 : 3e-4) * (problem.settings.optimizer >= Optimizer::RmsProp ? 10 : 1);
@@ -132,9 +140,12 @@ void EngineTest::expectMatchesReference(const Problem& problem) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Bodies, EngineTest,
-                         ::testing::Values(Body{"Vectors4", Variant::cpuVectors(4)}, Body{"Vectors8", Variant::cpuVectors(8)},
-                                           Body{"Vectors16", Variant::cpuVectors(16)}, Body{"Portable256", Variant::portable(256)},
-                                           Body{"Portable64", Variant::portable(64)}, Body{"TensorCores", Variant::tensorCores(true)}),
+                         ::testing::Values(Body{"Vectors4", Variant::cpuVectors(4)},
+                                           Body{"Vectors8", Variant::cpuVectors(8)},
+                                           Body{"Vectors16", Variant::cpuVectors(16)},
+                                           Body{"Portable256", Variant::portable(256)},
+                                           Body{"Portable64", Variant::portable(64)},
+                                           Body{"TensorCores", Variant::tensorCores(true)}),
                          ::testing::PrintToStringParamName());
 
 } // namespace epochscope::test

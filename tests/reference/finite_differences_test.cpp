@@ -38,7 +38,8 @@ TEST(Reference, GradientsMatchFiniteDifferences) {
             const auto loss = static_cast<Loss>(l);
             SCOPED_TRACE(std::string(describe(activation).name) + " " + describe(loss).name);
             const Activation last = takesLogits(loss) ? Activation::Linear : activation;
-            expectGradientMatchesNudges({3, {{5, activation}, {4, activation}, {3, last}}, loss, takesLogits(loss)});
+            expectGradientMatchesNudges(
+                {3, {{5, activation}, {4, activation}, {3, last}}, loss, takesLogits(loss)});
         }
     }
 }
@@ -47,7 +48,8 @@ TEST(Reference, GradientsMatchFiniteDifferences) {
 TEST(Reference, OptimizersTakeTheStepsWorkedOutByHand) {
     const Samples sample{.rows = 1, .width = 1, .floats = {1}, .bytes = {}, .targets = {0}};
     const auto afterTwoSteps = [&](Optimizer optimizer, double l2) {
-        ReferenceModel model({1, {{1, Activation::Linear}}, Loss::Mse, false}, {.batch = 1, .optimizer = optimizer, .momentum = 0.5, .l2 = l2}, {1, 0});
+        ReferenceModel model({1, {{1, Activation::Linear}}, Loss::Mse, false},
+                             {.batch = 1, .optimizer = optimizer, .momentum = 0.5, .l2 = l2}, {1, 0});
         model.trainStep(sample, 0.1);
         model.trainStep(sample, 0.1);
         return model.weights()[0];

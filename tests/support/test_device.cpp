@@ -14,8 +14,10 @@ const Device& device() {
     return best;
 }
 
-ProgramCache programCache() {
-    return {std::filesystem::temp_directory_path() / "epochscope-test-programs", "test"};
+Backend& backend() {
+    // Never destroyed, since the driver may be gone by the time statics are.
+    static auto* shared = new Backend(device(), userProgramCache());
+    return *shared;
 }
 
 } // namespace epochscope::test

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "opencl/devices.h"
-#include "opencl/program_cache.h"
+#include "workflow/session.h"
 
 namespace epochscope::test {
 
 /// The best device there is, so that the same tests cover a GPU where there is one.
 const Device& device();
 
-/// Shared by all test programs, in the system's temporary folder.
-ProgramCache programCache();
+/// On that device, shared by the tests of one program.
+Backend& backend();
 
 } // namespace epochscope::test

@@ -1,0 +1,12 @@
+// Runs any plan from its records, so that no edit of a network waits for a compiler. Both
+// schedules are this kernel: many work-groups on the ops of one stage and one pass, or one
+// work-group on every op of many passes.
+PLAN_KERNEL(run_ops) {
+    OPEN_CONTEXT(c);
+    global const Op* ops = (global const Op*)(memory + stretch.x);
+    FOR_EACH_PASS (c, stretch.w) {
+        for (uint i = 0; i < stretch.y; ++i) {
+            run_op(&c, get_group_id(0), ops[i]);
+        }
+    }
+}

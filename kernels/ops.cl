@@ -1,0 +1,54 @@
+// Runs one op of a plan, and what every kernel that does so is made of.
+
+INLINE void run_task(const Context* c, const Op* op, uint task) {
+    Tile tile;
+    tile.row = (op->tiles_across == 1 ? task : task / op->tiles_across) * op->tile_rows;
+    tile.column = (op->tiles_across == 1 ? 0 : task % op->tiles_across) * op->tile_columns;
+    const uint rows = op->flags & FLAG_INFERENCE ? c->pass.rows : op->rows;
+    tile.row_end = clamp(rows, tile.row, tile.row + op->tile_rows);
+    tile.column_end = min(op->columns, tile.column + op->tile_columns);
+
+    if (op->kind <= OP_GATHER_TARGETS) {
+        gather(c, op, tile);
+    } else if (op->kind == OP_LOSS) {
+        score_rows(c, op, tile);
+    } else if (op->kind <= OP_GRADIENT) {
+        multiply(c, op, tile);
+    } else if (op->kind == OP_UPDATE) {
+        update_weights(c, op, tile);
+    } else {
+        sum_chunks(c, op, tile);
+    }
+}
+
+INLINE void run_op(const Context* c, uint group, Op op) {
+    op.a = in_pass(op.a, c->pass_number);
+    op.b = in_pass(op.b, c->pass_number);
+    // A group before first_group wraps around to a task that does not exist.
+    const uint task = group - op.first_group;
+    if (task < op.tasks && (c->pass.closes_step || !(op.flags & FLAG_STEP_END))) {
+        run_task(c, &op, task);
+    }
+    if (op.flags & FLAG_WAIT) {
+        GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);
+    }
+}
+
+// `stretch` is the offset of the first op, the number of ops, the first pass and the number of passes.
+#define PLAN_KERNEL(name)                                                                                    \
+    kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                                     \
+        global float* memory, global const uchar* restrict inputs, global const float* restrict targets,     \
+        uint4 stretch)
+
+#define OPEN_CONTEXT(c)                                                                                      \
+    local float4 scratch[GROUP == 1 ? 1 : SCRATCH_FLOATS / 4];                                               \
+    Context c = {memory, inputs, targets, scratch, *(global const Burst*)memory}
+
+INLINE bool enter_pass(Context* c, uint number) {
+    c->pass_number = number;
+    c->pass = passes_in(c->memory)[number];
+    return true;
+}
+
+#define FOR_EACH_PASS(c, count)                                                                              \
+    for (uint done = 0; done < (count) && enter_pass(&c, stretch.z + done); ++done)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/device_memory.h"
+
+namespace epochscope {
+
+/// A kernel whose first argument is a model's memory.
+class Launcher {
+public:
+    Launcher(const cl::Program& program, const std::string& name, unsigned groupSize,
+             const DeviceMemory& memory)
+        : m_groupSize(groupSize) {
+        cl_int status = CL_SUCCESS;
+        m_kernel = cl::Kernel(program, name.c_str(), &status);
+        opencl::check(status, "preparing a kernel");
+        set(0, memory.buffer());
+    }
+
+    void set(cl_uint index, const auto& value) {
+        opencl::check(m_kernel.setArg(index, value), "preparing a kernel");
+    }
+
+    void launch(const opencl::Queue& queue, unsigned groups) const {
+        opencl::check(queue.commands.enqueueNDRangeKernel(m_kernel, cl::NullRange,
+                                                          std::size_t{groups} * m_groupSize, m_groupSize),
+                      "starting a kernel");
+    }
+
+    /// With enough groups for `items` small, independent jobs.
+    void launchOverItems(const opencl::Queue& queue, std::size_t items) const {
+        constexpr unsigned itemsWorthACore = 4096;
+        launch(queue, records::divide_up(static_cast<unsigned>(items),
+                                         m_groupSize == 1 ? itemsWorthACore : m_groupSize));
+    }
+
+private:
+    cl::Kernel m_kernel;
+    unsigned m_groupSize;
+};
+
+} // namespace epochscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/plan.h"
+
+#include <string>
+
+namespace epochscope {
+
+/// A plan compiled into the kernels: the same functions with its records as constants.
+struct Specialization {
+    Specialization(const Variant& general, const Plan& plan);
+
+    unsigned groupSize = 0;
+    std::string source;
+    std::vector<std::string> kernelNames; ///< For each of the plan's stages.
+};
+
+/// Whether the gain is worth a compiler's time.
+bool gainsFromSpecializing(DeviceType device, const Variant& variant, const Plan& plan);
+
+} // namespace epochscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/kernels.h"
+#include "engine/launcher.h"
+#include "engine/specialization.h"
+#include "engine/urgency.h"
+
+#include <optional>
+
+namespace epochscope {
+
+/// Sees a plan's specialised program through its build.
+class Specializer {
+public:
+    Specializer(Kernels general, const Plan& plan);
+
+    void request(Urgency urgency);
+
+    /// A kernel for each stage, once, when the build is done. A failed build gives none: the
+    /// general kernels go on, and give the same results.
+    std::vector<Launcher> take(const DeviceMemory& memory);
+
+private:
+    Kernels m_general;
+    std::optional<Specialization> m_wanted;
+    std::optional<bool> m_isCached;
+    opencl::BackgroundBuilder::Build m_build;
+};
+
+} // namespace epochscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "workflow/exit_status.h"
+#include "workflow/session.h"
+
+namespace epochscope::studio {
+
+/// Values over a grid, with `channels` of them in each cell. A curve has one row.
+struct Map {
+    unsigned columns = 0;
+    unsigned rows = 0;
+    unsigned channels = 1;
+    std::vector<float> values;
+};
+
+/// The most neurons of a layer that are pictured.
+constexpr unsigned picturedUnits = 12;
+
+struct LayerPicture {
+    unsigned inputs = 0; ///< How many are pictured.
+    unsigned units = 0;
+    std::vector<float> weights; ///< A row of `units` for each pictured input.
+    /// For each pictured neuron: its output over small inputs, or its weights as an image. May be empty.
+    std::vector<Map> maps;
+};
+
+/// What the network does now.
+struct Pictures {
+    std::vector<LayerPicture> layers;
+    Map answers; ///< Over the input plane, if the data has one.
+    /// Otherwise, on the validation part if there is one: counts by true and predicted class, or
+    /// true and predicted values of the first target.
+    std::vector<std::uint32_t> confusion;
+    std::vector<std::pair<float, float>> fit;
+};
+
+/// A run at one moment. Never changed once it is published.
+struct Snapshot {
+    enum class State : std::uint8_t { Preparing, Paused, Training, Finished, Diverged, Failed };
+
+    std::uint64_t run = 0; ///< Counts the runs that were asked for.
+    State state = State::Preparing;
+    std::string message; ///< Why it diverged or failed.
+    ExitStatus blame = WorkFailed;
+
+    std::string device;
+    std::string kernels; ///< Which tile body trains, and at what precision.
+    std::vector<std::string> notes;
+
+    std::uint64_t step = 0;
+    std::uint64_t stepsInEpoch = 1;
+    std::uint64_t totalSteps = 1;
+    double seconds = 0;
+    double samplesPerSecond = 0; ///< By the clock, so a pace shows in it.
+    double secondsLeft = 0;
+
+    History history; ///< Its last point may be a look at the moment, which the run does not keep.
+    std::shared_ptr<const Pictures> pictures;
+    std::optional<Results> results; ///< Once it has finished.
+};
+
+} // namespace epochscope::studio

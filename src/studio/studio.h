@@ -1,0 +1,82 @@
+#pragma once
+
+#include "studio/background_job.h"
+#include "studio/document.h"
+#include "studio/trainer.h"
+
+namespace epochscope::studio {
+
+/// The whole studio without its widgets: it keeps data and run in step with the document.
+class Studio : public QObject {
+    Q_OBJECT
+
+public:
+    /// Devices are listed in the background, and `device` is chosen as the command line would.
+    explicit Studio(const std::string& device = "auto");
+
+    [[nodiscard]] Document& document() { return m_document; }
+    [[nodiscard]] const Design& design() const { return m_document.design(); }
+    /// Null until something is open.
+    [[nodiscard]] const std::shared_ptr<const Dataset>& dataset() const { return m_dataset; }
+    [[nodiscard]] const Snapshot& snapshot() const { return *m_snapshot; }
+    [[nodiscard]] BackgroundJob& loader() { return m_loader; }
+
+    [[nodiscard]] const std::vector<Device>& devices() const { return m_devices; }
+    [[nodiscard]] std::optional<std::size_t> deviceIndex() const { return m_deviceIndex; }
+    /// Why there is no device, or which driver would add one. Empty if all is well.
+    [[nodiscard]] const QString& deviceAdvice() const { return m_deviceAdvice; }
+    void chooseDevice(std::size_t index);
+
+    /// Data, a design or a project. If it fails, what was open stays open.
+    void open(const Path& file, bool thenTrain);
+    /// Edits the design once the data has loaded, with a loss that suits it.
+    void changeData(const QString& editName, const DataSource& source);
+    /// Edits the settings, and what follows from the optimiser or the loss unless the user chose it.
+    void changeTraining(const QString& editName, const TrainingSettings& settings);
+    void changeLayers(const QString& editName, const std::vector<Layer>& hidden);
+
+    /// Whether it is training or about to. A run that is over starts again.
+    [[nodiscard]] bool isTraining() const { return m_training && !isOver(); }
+    void setTraining(bool training);
+    void step();
+    void reset();
+    void setPace(double pace);
+    void setWantsPictures(bool wanted);
+    void setRecoveryFile(const Path& file);
+    void saveRun(const Path& project);
+
+signals:
+    void devicesChanged();
+    void opened(const QString& file);
+    void datasetChanged();
+    void designChanged();
+    /// A new snapshot, or a change of `isTraining`.
+    void runChanged();
+    void runSaved(const QString& project, qint64 run);
+    /// Something was refused and nothing changed. `field` is the key of the setting at fault, if any.
+    void refused(const QString& message, const QString& field);
+
+private:
+    void listDevices(const std::string& wanted);
+    void followEdit(const Design& before);
+    void load(const DataSource& source, const std::function<void()>& then);
+    void restart(std::shared_ptr<const SavedRun> from = nullptr);
+    void receive(const std::shared_ptr<const Snapshot>& snapshot);
+    [[nodiscard]] bool isOver() const { return m_snapshot->state > Snapshot::State::Training; }
+
+    Document m_document;
+    std::shared_ptr<const Dataset> m_dataset;
+    DataSource m_loadedSource;
+    std::vector<Device> m_devices;
+    std::optional<std::size_t> m_deviceIndex;
+    QString m_deviceAdvice;
+    std::shared_ptr<const Snapshot> m_snapshot = std::make_shared<Snapshot>();
+    std::uint64_t m_run = 0;
+    bool m_training = false; ///< Stays set when a run ends, so that an edit trains again.
+
+    BackgroundJob m_deviceLister;
+    BackgroundJob m_loader;
+    Trainer m_trainer;
+};
+
+} // namespace epochscope::studio

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "studio/pacer.h"
+#include "studio/picture_taker.h"
+#include "studio/wishes.h"
+
+#include <deque>
+#include <map>
+
+namespace epochscope::studio {
+
+/// Everything that the training thread does. No other thread touches it.
+class Worker {
+public:
+    struct Outlets {
+        std::function<void(Snapshot)> publish;
+        std::function<void(const Path& project, std::int64_t run)> saved;
+        std::function<void(const std::string& message)> refused; ///< A save or a move that changed nothing.
+    };
+
+    explicit Worker(Outlets outlets) : m_outlets(std::move(outlets)) {}
+
+    void follow(Wishes wishes);
+    /// One burst of steps, if any are due.
+    void work();
+    /// Nothing means that there is no work until the wishes change.
+    [[nodiscard]] std::optional<double> secondsToWait() const;
+    /// Lets go of the run, keeping it in the recovery file if it was long and unsaved.
+    void dropRun();
+
+private:
+    /// Runs `action`. A failure ends the run and is published.
+    void guarded(const std::function<void()>& action);
+    /// Runs `action`. A failure is reported and the run goes on.
+    void attempt(const std::function<void()>& action) const;
+
+    Backend& backendFor(const Device& device);
+    void startRun(const Opened& opened, const Device& device);
+    void moveRun(const Device& device);
+    void announcePreparing(const Device& device) const;
+    [[nodiscard]] bool isTraining() const;
+    void publish(bool settled);
+    void measureSpeed(Snapshot& snapshot);
+    void refreshPictures(bool settled);
+
+    Outlets m_outlets;
+    Wishes m_wishes;
+    std::map<const void*, Backend> m_backends;
+    std::unique_ptr<Session> m_session;
+    std::unique_ptr<PictureTaker> m_pictureTaker;
+    std::optional<Results> m_results;
+    std::uint64_t m_savedStep = 0;
+
+    Pacer m_pacer;
+    Stopwatch m_sinceFrame;
+    bool m_unpublished = false;
+
+    std::shared_ptr<const Pictures> m_pictures;
+    std::uint64_t m_picturedStep = 0;
+    Stopwatch m_sincePictures;
+    double m_pictureSeconds = 0;
+
+    struct Mark {
+        Stopwatch age;
+        std::uint64_t step;
+        std::uint64_t samples;
+    };
+    std::deque<Mark> m_marks; ///< Of the last second's frames.
+};
+
+} // namespace epochscope::studio

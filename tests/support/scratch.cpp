@@ -1,0 +1,46 @@
+#include "support/scratch.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <fstream>
+
+namespace epochscope::test {
+
+Path Scratch::write(const std::string& name, std::string_view content) const {
+    Path file = *this / name;
+    create_directories(file.parent_path());
+    writeFile(file, content);
+    return file;
+}
+
+std::string contentOf(const Path& file) {
+    std::ifstream stream(file, std::ios::binary);
+    return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+Path sourceFile(const std::string& name) {
+    return Path(SOURCE_FOLDER) / name;
+}
+
+std::string idxBytes(char type, const std::vector<std::uint32_t>& shape, std::string_view data) {
+    std::string bytes{'\0', '\0', type, static_cast<char>(shape.size())};
+    for (const std::uint32_t size : shape) {
+        for (const unsigned shift : {24U, 16U, 8U, 0U}) {
+            bytes += static_cast<char>(size >> shift);
+        }
+    }
+    return bytes.append(data);
+}
+
+std::string twoClassCsv(int rows) {
+    std::string csv = "a,b,kind\n";
+    for (int row = 0; row < rows; ++row) {
+        const double a = std::sin(row * 1.7);
+        const double b = std::cos(row * 0.9);
+        csv += fmt::format("{:.3f},{:.3f},{}\n", a, b, a + b > 0 ? "high" : "low");
+    }
+    return csv;
+}
+
+} // namespace epochscope::test

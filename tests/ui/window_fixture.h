@@ -1,0 +1,44 @@
+#pragma once
+
+#include "support/scratch.h"
+#include "window/main_window.h"
+
+#include <QTest>
+
+namespace epochscope::test {
+
+using State = studio::Snapshot::State;
+
+/// The real window, shown and active, driven by Qt Test's mouse and keyboard.
+class Window : public ::testing::Test {
+protected:
+    void SetUp() override;
+
+    template <class Widget = QWidget> [[nodiscard]] Widget& find(const QString& name) const {
+        auto* found = window.findChild<Widget*>(name);
+        if (found == nullptr) {
+            throw std::logic_error("There is no widget named " + name.toStdString());
+        }
+        return *found;
+    }
+
+    [[nodiscard]] static bool eventually(const std::function<bool()>& condition);
+    [[nodiscard]] bool reaches(State state) const;
+    [[nodiscard]] bool passesStep(std::uint64_t step) const;
+    [[nodiscard]] std::string banner() const;
+
+    void click(const QString& name) const;
+    /// Replaces a field's text and presses Enter.
+    void type(const QString& name, const QString& text) const;
+    /// Sends keys to whichever widget has the focus.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    /// Clicks an example and waits until it trains.
+    void startExample(const QString& name) const;
+    void drop(const Path& file);
+
+    Scratch scratch;
+    studio::Studio studio;
+    ui::MainWindow window{studio};
+};
+
+} // namespace epochscope::test

@@ -1,0 +1,136 @@
+#include "charts/chart_panel.h"
+
+#include "charts/live_chart.h"
+#include "common/data_painting.h"
+#include "common/file_dialogs.h"
+#include "common/theme.h"
+
+#include <QMenu>
+
+namespace epochscope::ui {
+namespace {
+
+/// The dot that ties a value to its curve.
+class Swatch : public QWidget {
+public:
+    explicit Swatch(QColor Theme::* color) : m_color(color) {
+        setFixedSize(space::normal + 2, space::normal + 2);
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        paintDot(painter, QRectF(rect()).center(), space::tight + 0.5, theme().*m_color, false);
+    }
+
+private:
+    QColor Theme::* m_color;
+};
+
+} // namespace
+
+ChartPanel::ChartPanel(studio::Studio& studio, studio::Quantity quantity)
+    : Card(tr("Error")), m_studio(studio), m_quantity(quantity), m_chart(new LiveChart) {
+    header().setSpacing(space::tight);
+    for (const auto& [label, color] :
+         {std::pair(m_training, &Theme::positive), std::pair(m_validation, &Theme::negative)}) {
+        label->setFont(smallFont());
+        // A fixed width keeps changing digits from laying the window out again.
+        label->setFixedSize(label->fontMetrics().horizontalAdvance(
+                                (label == m_training ? tr("train %1") : tr("validation %1")).arg("0.00000")),
+                            space::wide);
+        header().addSpacing(space::tight);
+        header().addWidget(new Swatch(color));
+        header().addWidget(label);
+    }
+    header().addStretch();
+    addSwitches();
+    body().addWidget(m_chart, 1);
+    m_chart->setObjectName(quantity == studio::Quantity::Loss ? "errorChart" : "measureChart");
+    m_chart->setAccessibleDescription(
+        tr("Drag, scroll or press + to zoom; double-click or press 0 to see it all."));
+    connect(&studio, &studio::Studio::runChanged, this, &ChartPanel::display);
+}
+
+void ChartPanel::addSwitches() {
+    QToolButton* whole =
+        iconButton("fit", tr("Zoom out"),
+                   tr("Follow the run again (0). To zoom in, drag or scroll on the chart, or press +."));
+    whole->setEnabled(false);
+    connect(whole, &QToolButton::clicked, m_chart, &LiveChart::zoomOut);
+    connect(m_chart, &LiveChart::zoomChanged, whole, &QWidget::setEnabled);
+
+    m_logarithmic->setText(tr("Log"));
+    m_logarithmic->setCheckable(true);
+    m_logarithmic->setFocusPolicy(Qt::TabFocus);
+    explain(m_logarithmic, tr("Logarithmic scale"),
+            tr("A logarithmic scale shows small improvements late in a run."));
+    connect(m_logarithmic, &QToolButton::toggled, this, &ChartPanel::display);
+
+    m_along->addItems({tr("Epochs"), tr("Seconds")});
+    m_along->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    explain(m_along, tr("Horizontal axis"),
+            tr("Plot against passes through the data, or against the time that the device spent training."));
+    connect(m_along, &QComboBox::currentIndexChanged, this, &ChartPanel::display);
+
+    QToolButton* save =
+        iconButton("save", tr("Save chart"), tr("Save the chart as a picture, or its numbers as a table."));
+    save->setPopupMode(QToolButton::InstantPopup);
+    save->setMenu(new QMenu(save));
+    save->menu()->addAction(tr("Save as &PNG…"), this, [this] { askToSave("png"); });
+    save->menu()->addAction(tr("Save as &CSV…"), this, [this] { askToSave("csv"); });
+
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_along, m_logarithmic, whole, save}) {
+        widget->setFont(smallFont());
+        header().addWidget(widget);
+    }
+}
+
+void ChartPanel::display() {
+    if (!m_studio.dataset()) {
+        return;
+    }
+    const studio::Snapshot& snapshot = m_studio.snapshot();
+    const Encoding& encoding = m_studio.dataset()->encoding;
+    const bool isMeasure = m_quantity == studio::Quantity::Measure;
+    const bool isPercent = isMeasure && encoding.classifies();
+    setTitle(isPercent ? tr("Accuracy") : (isMeasure ? tr("Mean error") : tr("Error")));
+    m_chart->setAccessibleName(accessibleName());
+    m_logarithmic->setVisible(!isPercent);
+
+    const auto along = static_cast<studio::Along>(m_along->currentIndex());
+    const bool byEpoch = along == studio::Along::Epochs;
+    m_chart->setData(
+        studio::chartData(snapshot, encoding, m_quantity, along),
+        {byEpoch ? tr("epoch %1") : tr("after %1 s"),
+         isPercent ? Scale::Percent : (m_logarithmic->isChecked() ? Scale::Logarithmic : Scale::Plain),
+         byEpoch ? m_studio.design().training.epochs : 0.0});
+    const auto latest = [&](const QList<QPointF>& points) {
+        return points.isEmpty() ? QString("–") : m_chart->textOf(points.back().y());
+    };
+    m_training->setText(tr("train %1").arg(latest(m_chart->curves().training)));
+    m_validation->setText(tr("validation %1").arg(latest(m_chart->curves().validation)));
+}
+
+void ChartPanel::askToSave(const QString& suffix) {
+    const QString file = askSaveFile(this, tr("Save chart"), accessibleName().toLower(), suffix,
+                                     suffix == "csv" ? tr("Tables") : tr("Pictures"));
+    if (!file.isEmpty()) {
+        saveAs(file);
+    }
+}
+
+void ChartPanel::saveAs(const QString& file) {
+    try {
+        if (file.endsWith(".csv", Qt::CaseInsensitive)) {
+            writeFile(toPath(file), studio::historyCsv(m_studio.snapshot(), m_studio.dataset()->encoding));
+        } else {
+            savePicture(*this, file);
+        }
+    } catch (const std::exception& error) {
+        emit failed(error.what());
+    }
+}
+
+} // namespace epochscope::ui

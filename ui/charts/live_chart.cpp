@@ -1,0 +1,325 @@
+#include "charts/live_chart.h"
+
+#include "common/data_painting.h"
+#include "common/theme.h"
+
+#include <QCategoryAxis>
+#include <QGraphicsLayout>
+#include <QLineSeries>
+
+#include <cmath>
+
+namespace epochscope::ui {
+namespace {
+
+void setTicks(QCategoryAxis& axis, double low, double high, const std::vector<AxisTick>& ticks) {
+    std::vector<AxisTick> shown;
+    for (const QString& label : axis.categoriesLabels()) {
+        shown.push_back({axis.endValue(label), label});
+    }
+    if (shown != ticks) {
+        for (const AxisTick& tick : shown) {
+            axis.remove(tick.text);
+        }
+        axis.setStartValue(low - (high - low));
+        for (const AxisTick& tick : ticks) {
+            axis.append(tick.text, tick.position);
+        }
+    }
+    axis.setRange(low, high);
+}
+
+const QPointF* nearest(const QList<QPointF>& points, double x) {
+    return points.isEmpty() ? nullptr : &*std::ranges::min_element(points, {}, [x](QPointF point) {
+        return std::abs(point.x() - x);
+    });
+}
+
+} // namespace
+
+LiveChart::LiveChart()
+    : m_training(new QLineSeries), m_validation(new QLineSeries), m_xAxis(new QCategoryAxis),
+      m_yAxis(new QCategoryAxis) {
+    chart()->legend()->hide();
+    chart()->setBackgroundRoundness(0);
+    chart()->setMargins({});
+    chart()->setMinimumSize(1, 1);
+    chart()->layout()->setContentsMargins(0, 0, 0, 0);
+    chart()->addAxis(m_xAxis, Qt::AlignBottom);
+    chart()->addAxis(m_yAxis, Qt::AlignLeft);
+    for (QCategoryAxis* axis : {m_xAxis, m_yAxis}) {
+        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+        axis->setTruncateLabels(false);
+        axis->setLabelsFont(smallFont());
+        axis->setLineVisible(false);
+        axis->setGridLineVisible(false);
+    }
+    for (QLineSeries* series : {m_training, m_validation}) {
+        chart()->addSeries(series);
+        series->attachAxis(m_xAxis);
+        series->attachAxis(m_yAxis);
+    }
+    setRenderHint(QPainter::Antialiasing);
+    setFrameShape(NoFrame);
+    setViewportUpdateMode(FullViewportUpdate);
+    setFont(smallFont());
+    setMouseTracking(true);
+    setMinimumSize(200, 96);
+    applyColors();
+}
+
+void LiveChart::applyColors() {
+    chart()->setBackgroundVisible(false);
+    m_training->setPen(QPen(theme().positive, 2, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
+    m_validation->setPen(QPen(theme().negative, 2, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
+    for (QCategoryAxis* axis : {m_xAxis, m_yAxis}) {
+        axis->setLabelsColor(theme().muted);
+    }
+}
+
+void LiveChart::setData(studio::ChartData plotted, const Style& style) {
+    const bool isOtherScale =
+        style.scale != m_style.scale || style.xName != m_style.xName || plotted.training.isEmpty();
+    m_data = std::move(plotted);
+    m_style = style;
+    if (isOtherScale) {
+        zoomOut();
+    } else {
+        refresh();
+    }
+}
+
+void LiveChart::refresh() {
+    if (!m_isZoomed) {
+        m_range = wholeRange(m_data, m_style.scale, m_style.xLimit, true);
+    }
+    const int line = fontMetrics().height();
+    const auto xTicks =
+        ticksFor(m_range.left(), m_range.right(), std::clamp(width() / (5 * line), 2, 10), Scale::Plain);
+    const auto yTicks =
+        ticksFor(m_range.top(), m_range.bottom(), std::clamp(height() / (2 * line), 2, 8), m_style.scale);
+    const auto widest = [&](const std::vector<AxisTick>& ticks) {
+        int pixels = fontMetrics().horizontalAdvance("0.00");
+        for (const AxisTick& tick : ticks) {
+            pixels = std::max(pixels, fontMetrics().horizontalAdvance(tick.text));
+        }
+        return pixels;
+    };
+    // Qt's own layout cuts labels at the edges, and shifts whenever one changes.
+    const QRectF area = rect().adjusted(widest(yTicks) + space::loose, line / 2 + 2, -widest(xTicks) / 2 - 2,
+                                        -line - space::normal);
+    if (area.isValid()) {
+        chart()->setPlotArea(area);
+    }
+    setTicks(*m_xAxis, m_range.left(), m_range.right(), xTicks);
+    setTicks(*m_yAxis, m_range.top(), m_range.bottom(), yTicks);
+
+    const auto display = [&](QLineSeries& series, const QList<QPointF>& points) {
+        const auto first = std::ranges::lower_bound(points, m_range.left(), {}, &QPointF::x);
+        const auto last = std::ranges::upper_bound(points, m_range.right(), {}, &QPointF::x);
+        auto visible = studio::thinned(
+            {first == points.begin() ? first : first - 1, last == points.end() ? last : last + 1},
+            std::max(width() / 6, 1));
+        for (QPointF& point : visible) {
+            point.setY(std::clamp(positionOf(point.y(), m_style.scale),
+                                  m_range.top() - 100 * m_range.height(),
+                                  m_range.bottom() + 100 * m_range.height()));
+        }
+        series.replace(visible);
+    };
+    display(*m_training, m_data.training);
+    display(*m_validation, m_data.validation);
+    viewport()->update();
+}
+
+QPointF LiveChart::placeOf(QPointF point) const {
+    return Frame{m_range, chart()->plotArea()}.at(point.x(), positionOf(point.y(), m_style.scale));
+}
+
+QPointF LiveChart::valueAt(QPointF position) const {
+    return chart()->mapToValue(position, m_training);
+}
+
+void LiveChart::drawBackground(QPainter* painter, const QRectF& exposed) {
+    // Qt's own grid adds lines at the edges, where there is no tick.
+    const Frame frame{m_range, chart()->plotArea()};
+    painter->fillRect(exposed, theme().card);
+    for (const QString& label : m_yAxis->categoriesLabels()) {
+        painter->fillRect(QRectF(frame.area.left(), std::floor(frame.at(0, m_yAxis->endValue(label)).y()),
+                                 frame.area.width(), 1),
+                          theme().border);
+    }
+}
+
+void LiveChart::drawForeground(QPainter* painter, const QRectF&) {
+    const QRectF area = chart()->plotArea();
+    painter->setFont(font());
+    paintMarkers(*painter);
+    for (const auto& [points, color] :
+         {std::pair(&m_data.training, theme().positive), std::pair(&m_data.validation, theme().negative)}) {
+        if (!points->isEmpty() && area.adjusted(-1, -1, 1, 1).contains(placeOf(points->back()))) {
+            paintDot(*painter, placeOf(points->back()), 3.5, color, false);
+        }
+    }
+    if (m_pointer && m_dragStart) {
+        painter->fillRect(QRectF(*m_dragStart, *m_pointer).normalized() & area,
+                          withAlpha(theme().accent, 0.18));
+    } else if (m_pointer && area.contains(*m_pointer)) {
+        paintHover(*painter, *m_pointer);
+    }
+    if (hasFocus()) {
+        painter->setPen(withAlpha(theme().accent, 0.6));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRoundedRect(QRectF(viewport()->rect()).adjusted(0.5, 0.5, -0.5, -0.5), space::tight,
+                                 space::tight);
+    }
+}
+
+void LiveChart::paintMarkers(QPainter& painter) const {
+    const QRectF area = chart()->plotArea();
+    const double line = fontMetrics().height();
+    // The newest labels get the room first, on up to three lines.
+    std::array<double, 3> takenFrom{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    for (auto marker = m_data.markers.rbegin(); marker != m_data.markers.rend(); ++marker) {
+        const double x = placeOf({marker->x, 1}).x();
+        if (x < area.left() - 1 || x > area.right() + 1) {
+            continue;
+        }
+        painter.setPen(QPen(theme().accent, 1, Qt::DashLine));
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
+        const QString text =
+            fontMetrics().elidedText(marker->text, Qt::ElideRight, static_cast<int>(area.width() / 2));
+        const double length = fontMetrics().horizontalAdvance(text) + space::normal;
+        const double left = x + length < area.right() ? x + 1 : x - length - 1;
+        if (auto* row = std::ranges::find_if(takenFrom, [&](double from) { return left + length < from; });
+            row != takenFrom.end()) {
+            *row = left;
+            const auto lines = static_cast<double>(row - takenFrom.begin());
+            const QRectF box(left,
+                             m_style.scale == Scale::Percent ? area.bottom() - (lines + 1) * line - 2
+                                                             : area.top() + lines * line + 2,
+                             length, line);
+            painter.fillRect(box, withAlpha(theme().card, 0.85));
+            painter.drawText(box, Qt::AlignCenter, text);
+        }
+    }
+}
+
+void LiveChart::paintHover(QPainter& painter, QPointF position) const {
+    const QPointF* training = nearest(m_data.training, valueAt(position).x());
+    const QRectF area = chart()->plotArea();
+    if (training == nullptr || !area.adjusted(-1, 0, 1, 0).contains(placeOf(*training).x(), position.y())) {
+        return;
+    }
+    const double x = placeOf(*training).x();
+    painter.setPen(theme().muted);
+    painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
+    QStringList lines{m_style.xName.arg(valueText(training->x(), 4))};
+    const auto addLine = [&](const QPointF& point, const QString& text, const QColor& color) {
+        lines << text.arg(textOf(point.y()));
+        if (area.adjusted(-1, -1, 1, 1).contains(placeOf(point))) {
+            paintDot(painter, placeOf(point), 4, color, true);
+        }
+    };
+    addLine(*training, tr("training %1"), theme().positive);
+    if (const QPointF* validation = nearest(m_data.validation, training->x())) {
+        addLine(*validation, tr("validation %1"), theme().negative);
+    }
+
+    QRectF box({}, fontMetrics().size(0, lines.join('\n')) + QSize(2 * space::normal, space::normal));
+    box.moveCenter(
+        {x + (x > area.center().x() ? -1 : 1) * (box.width() / 2 + space::loose), area.center().y()});
+    painter.setPen(theme().border);
+    painter.setBrush(theme().card);
+    painter.drawRoundedRect(box, space::tight, space::tight);
+    painter.setPen(theme().text);
+    painter.drawText(box.translated(space::normal, 0), Qt::AlignVCenter, lines.join('\n'));
+}
+
+void LiveChart::zoomTo(const QRectF& range) {
+    const QRectF whole = wholeRange(m_data, m_style.scale, m_style.xLimit, false);
+    const QRectF inside = range & whole;
+    constexpr double closest = 1e-5;
+    if (inside.width() > closest * whole.width() && inside.height() > closest * whole.height()) {
+        m_range = inside;
+        m_isZoomed = true;
+        refresh();
+        emit zoomChanged(true);
+    }
+}
+
+void LiveChart::zoomBy(double factor, QPointF about) {
+    zoomTo({about + (m_range.topLeft() - about) * factor, m_range.size() * factor});
+}
+
+void LiveChart::zoomOut() {
+    m_isZoomed = false;
+    refresh();
+    emit zoomChanged(false);
+}
+
+void LiveChart::changeEvent(QEvent* event) {
+    QChartView::changeEvent(event);
+    if (event->type() == QEvent::StyleChange) {
+        applyColors();
+    }
+}
+
+void LiveChart::resizeEvent(QResizeEvent* event) {
+    QChartView::resizeEvent(event);
+    refresh();
+}
+
+void LiveChart::leaveEvent(QEvent*) {
+    m_pointer.reset();
+    viewport()->update();
+}
+
+void LiveChart::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton) {
+        m_dragStart = event->position();
+    }
+}
+
+void LiveChart::mouseMoveEvent(QMouseEvent* event) {
+    m_pointer = event->position();
+    viewport()->update();
+}
+
+void LiveChart::mouseReleaseEvent(QMouseEvent* event) {
+    const QPointF start = std::exchange(m_dragStart, std::nullopt).value_or(event->position());
+    const QRectF dragged = QRectF(start, event->position()).normalized();
+    if (dragged.width() > space::normal) {
+        const QRectF range = QRectF(valueAt(dragged.topLeft()), valueAt(dragged.bottomRight())).normalized();
+        zoomTo(dragged.height() > space::normal
+                   ? range
+                   : QRectF(range.left(), m_range.top(), range.width(), m_range.height()));
+    }
+}
+
+void LiveChart::mouseDoubleClickEvent(QMouseEvent*) {
+    zoomOut();
+}
+
+void LiveChart::wheelEvent(QWheelEvent* event) {
+    zoomBy(std::pow(0.8, event->angleDelta().y() / 120.0), valueAt(event->position()));
+}
+
+void LiveChart::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    const QPointF latest =
+        m_data.training.isEmpty() ? m_range.center() : valueAt(placeOf(m_data.training.back()));
+    if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+        zoomBy(key == Qt::Key_Minus ? 2 : 0.5, latest);
+    } else if (key == Qt::Key_0) {
+        zoomOut();
+    } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
+        const QPointF from = m_pointer.value_or(chart()->plotArea().center());
+        m_pointer = from + QPointF(key == Qt::Key_Left ? -space::normal : space::normal, 0);
+        viewport()->update();
+    } else {
+        event->ignore();
+    }
+}
+
+} // namespace epochscope::ui

@@ -1,0 +1,127 @@
+#include "common/data_painting.h"
+
+#include "common/theme.h"
+
+#include <QObject>
+
+#include <algorithm>
+#include <cmath>
+
+namespace epochscope::ui {
+namespace {
+
+constexpr std::size_t maxPoints = 1500;
+
+} // namespace
+
+QPointF Frame::at(double x, double y) const {
+    // Far-off values are pulled in, since huge coordinates stall the painter.
+    const auto share = [](double value) {
+        return std::isfinite(value) ? std::clamp(value, -10.0, 10.0) : 10;
+    };
+    return {area.left() + share((x - range.left()) / range.width()) * area.width(),
+            area.bottom() - share((y - range.top()) / range.height()) * area.height()};
+}
+
+QRectF rangeOf(const Dataset& dataset) {
+    const studio::InputPlane plane(*dataset.samples);
+    if (dataset.samples->width == 2) {
+        return {QPointF(plane.low[0], plane.low[1]), QPointF(plane.high[0], plane.high[1])};
+    }
+    const auto [low, high] = std::ranges::minmax(dataset.samples->targets);
+    const double margin = high > low ? 0.12 * (high - low) : 1;
+    return {QPointF(plane.low[0], low - margin), QPointF(plane.high[0], high + margin)};
+}
+
+void paintDot(QPainter& painter, QPointF centre, double radius, const QColor& color, bool isRing) {
+    painter.setPen(isRing ? QPen(color, radius * 0.5) : QPen(withAlpha(theme().card, 0.85), radius * 0.25));
+    painter.setBrush(isRing ? theme().card : color);
+    painter.drawEllipse(centre, radius * (isRing ? 0.85 : 1), radius * (isRing ? 0.85 : 1));
+}
+
+void paintPoints(QPainter& painter, const Dataset& dataset, const Frame& frame, double radius) {
+    const Samples& samples = *dataset.samples;
+    for (const Rows* part : {&dataset.split.training, &dataset.split.validation}) {
+        const bool isValidation = part == &dataset.split.validation;
+        for (const std::uint32_t row :
+             spreadOf(*part, (maxPoints * part->size() + samples.rows - 1) / samples.rows)) {
+            const float target = samples.targets[row];
+            const QPointF centre =
+                frame.at(samples.input(row, 0), samples.width == 2 ? samples.input(row, 1) : target);
+            if (dataset.encoding.classifies()) {
+                paintDot(painter, centre, radius, theme().classColor(static_cast<std::size_t>(target)),
+                         isValidation);
+            } else if (samples.width == 1) {
+                paintDot(painter, centre, radius, theme().classColor(isValidation ? 1 : 0), isValidation);
+            } else {
+                painter.setPen(QPen(withAlpha(theme().text, isValidation ? 0.8 : 0.2), radius * 0.3));
+                painter.setBrush(theme().signedColor(target / quantityScale));
+                painter.drawEllipse(centre, radius, radius);
+            }
+        }
+    }
+}
+
+QPolygonF curveOf(const studio::Map& map, const Frame& frame) {
+    QPolygonF curve;
+    for (unsigned i = 0; i < map.columns; ++i) {
+        curve << frame.at(frame.range.left() + frame.range.width() * (i + 0.5) / map.columns, map.values[i]);
+    }
+    return curve;
+}
+
+QImage signedImage(const studio::Map& map, double scale, const QColor& positive) {
+    constexpr int steps = 32;
+    std::array<QRgb, 2 * steps + 1> colors{};
+    for (int i = -steps; i <= steps; ++i) {
+        const double share = static_cast<double>(i) / steps;
+        colors.at(i + steps) =
+            (positive.isValid() ? mix(theme().card, positive, share) : theme().signedColor(share)).rgb();
+    }
+    QImage image(static_cast<int>(map.columns), static_cast<int>(map.rows), QImage::Format_RGB32);
+    std::ranges::transform(map.values, reinterpret_cast<QRgb*>(image.bits()), [&](float value) {
+        const double share = std::isfinite(value / scale) ? std::clamp(value / scale, -1.0, 1.0) : 0;
+        return colors.at(std::lround(share * steps) + steps);
+    });
+    return image;
+}
+
+QImage sampleImage(const Samples& samples, const std::vector<unsigned>& shape, std::size_t row) {
+    if (shape.size() != 2 || samples.bytes.empty() || row >= samples.rows) {
+        return {};
+    }
+    const auto width = static_cast<int>(shape[1]);
+    QImage image = QImage(&samples.bytes[row * samples.width], width, static_cast<int>(shape[0]), width,
+                          QImage::Format_Indexed8)
+                       .copy();
+    QList<QRgb> inks;
+    for (int level = 0; level < 256; ++level) {
+        inks << mix(theme().field, theme().text, level / 255.0).rgb();
+    }
+    image.setColorTable(inks);
+    return image.convertToFormat(QImage::Format_RGB32);
+}
+
+void paintRounded(QPainter& painter, const QRectF& area, double radius, const QImage& image) {
+    // A brush tiles, so an image that was not scaled first would bleed its far edge in.
+    const QSize pixels = (area.size() * painter.device()->devicePixelRatioF()).toSize().expandedTo({1, 1});
+    QBrush brush(image.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+    brush.setTransform(QTransform::fromTranslate(area.left(), area.top())
+                           .scale(area.width() / pixels.width(), area.height() / pixels.height()));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(brush);
+    painter.drawRoundedRect(area, radius, radius);
+}
+
+QString className(const DataSource& source, const Encoding& encoding, std::size_t label) {
+    static const QStringList clothes{QObject::tr("T-shirt"), QObject::tr("Trouser"), QObject::tr("Pullover"),
+                                     QObject::tr("Dress"),   QObject::tr("Coat"),    QObject::tr("Sandal"),
+                                     QObject::tr("Shirt"),   QObject::tr("Sneaker"), QObject::tr("Bag"),
+                                     QObject::tr("Boot")};
+    const bool isFashion =
+        source.source == Source::FashionMnist && std::ssize(encoding.classes) == clothes.size();
+    return isFashion ? clothes[static_cast<qsizetype>(label)]
+                     : QString::fromStdString(encoding.classes[label]).simplified();
+}
+
+} // namespace epochscope::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "studio/input_plane.h"
+#include "studio/snapshot.h"
+
+#include <QImage>
+#include <QPainter>
+
+// Drawing that the gallery, the network and the outcome share.
+namespace epochscope::ui {
+
+/// Maps the values in `range`, where y grows upwards, onto `area`.
+struct Frame {
+    QRectF range;
+    QRectF area;
+
+    [[nodiscard]] QPointF at(double x, double y) const;
+};
+
+/// What a picture of small data spans: both inputs, or the input and the target. Standardised.
+QRectF rangeOf(const Dataset& dataset);
+
+/// Training points are filled and validation points are rings.
+void paintPoints(QPainter& painter, const Dataset& dataset, const Frame& frame, double radius);
+void paintDot(QPainter& painter, QPointF centre, double radius, const QColor& color, bool isRing);
+
+/// A one-row map as a line across the frame.
+QPolygonF curveOf(const studio::Map& map, const Frame& frame);
+
+/// Blue where values are positive and orange where negative, at full strength from `scale` on.
+QImage signedImage(const studio::Map& map, double scale, const QColor& positive = {});
+/// The standardised target at which its colour is at full strength.
+constexpr double quantityScale = 2;
+
+/// A grey picture in the theme's ink, or a null image if the samples are none.
+QImage sampleImage(const Samples& samples, const std::vector<unsigned>& shape, std::size_t row);
+
+/// Draws `image` smoothly into a rounded rectangle.
+void paintRounded(QPainter& painter, const QRectF& area, double radius, const QImage& image);
+
+/// The name to show for a class. Fashion-MNIST's files have only numbers.
+QString className(const DataSource& source, const Encoding& encoding, std::size_t label);
+
+} // namespace epochscope::ui

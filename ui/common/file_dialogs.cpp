@@ -1,0 +1,50 @@
+#include "common/file_dialogs.h"
+
+#include "readers/files.h"
+
+#include <QBuffer>
+#include <QFileDialog>
+#include <QRegularExpression>
+#include <QSettings>
+
+namespace epochscope::ui {
+namespace {
+
+constexpr const char* folderKey = "folder";
+
+QString run(QFileDialog& dialog, const QString& name) {
+    dialog.setDirectory(QSettings().value(folderKey, QDir::currentPath()).toString());
+    dialog.selectFile(name);
+    if (dialog.exec() != QDialog::Accepted) {
+        return {};
+    }
+    const QString file = dialog.selectedFiles().front();
+    QSettings().setValue(folderKey, QFileInfo(file).absolutePath());
+    return file;
+}
+
+} // namespace
+
+QString askOpenFile(QWidget* parent) {
+    QFileDialog dialog(parent, QObject::tr("Open data, a design or a project"));
+    dialog.setFileMode(QFileDialog::ExistingFile);
+    return run(dialog, {});
+}
+
+QString askSaveFile(QWidget* parent, const QString& title, const QString& name, const QString& suffix,
+                    const QString& kind, bool adds) {
+    QFileDialog dialog(parent, title, {}, QString("%1 (*.%2)").arg(kind, suffix));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    dialog.setOption(QFileDialog::DontConfirmOverwrite, adds);
+    static const QRegularExpression unfit(R"([\\/:*?"<>|\s]+)");
+    return run(dialog, QString(name).replace(unfit, "-") + '.' + suffix);
+}
+
+void savePicture(QWidget& widget, const QString& file) {
+    QBuffer png;
+    widget.grab().save(&png, "PNG");
+    writeFile(toPath(file), png.data().toStdString());
+}
+
+} // namespace epochscope::ui

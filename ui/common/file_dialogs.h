@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QWidget>
+
+// They start in the folder last used, and return nothing if the user cancels.
+namespace epochscope::ui {
+
+QString askOpenFile(QWidget* parent);
+
+/// `adds` is for a file that is added to, so that nobody is asked about replacing it.
+QString askSaveFile(QWidget* parent, const QString& title, const QString& name, const QString& suffix,
+                    const QString& kind, bool adds = false);
+
+/// As PNG. Throws a std::runtime_error that names the file.
+void savePicture(QWidget& widget, const QString& file);
+
+} // namespace epochscope::ui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "studio/studio.h"
+
+#include <QWidget>
+
+namespace epochscope::ui {
+
+/// Neurons as maps and weights as lines, in equal columns: the inputs, then each layer.
+/// A hidden layer can be dragged to another place.
+class NetworkPicture : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit NetworkPicture(studio::Studio& studio);
+
+signals:
+    void layerDragged(int from, int to);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+
+private:
+    struct Column {
+        unsigned count = 0;
+        std::vector<QRectF> neurons; ///< Those that fit.
+    };
+
+    void followDesign();
+    void followRun();
+    [[nodiscard]] double columnWidth() const;
+    [[nodiscard]] int hiddenLayerAt(double x) const;
+    [[nodiscard]] Column layOut(std::size_t column) const;
+    void paintWeights(QPainter& painter, std::size_t layer, const Column& from, const Column& to) const;
+    void paintInputs(QPainter& painter, const Column& column) const;
+    void paintLayer(QPainter& painter, std::size_t layer, const Column& column) const;
+    void paintNames(QPainter& painter, const Column& column, bool onLeft,
+                    const std::function<QString(std::size_t)>& nameOf) const;
+    void paintDrag(QPainter& painter) const;
+
+    studio::Studio& m_studio;
+    Network m_network;
+    std::shared_ptr<const studio::Pictures> m_pictures;
+    std::optional<int> m_dragged;
+    double m_dragX = 0;
+};
+
+} // namespace epochscope::ui

@@ -1,0 +1,77 @@
+#include "gallery/example_paintings.h"
+
+#include "common/data_painting.h"
+#include "common/theme.h"
+#include "editor/neuron_painting.h"
+#include "workflow/data_loading.h"
+
+#include <cmath>
+
+namespace epochscope::ui {
+namespace {
+
+void paintWall(QPainter& painter, const QRectF& area, const Images& images) {
+    constexpr int rows = 3;
+    const double pitch = area.height() / rows;
+    const auto columns = static_cast<int>(area.width() / pitch);
+    const QPointF corner = area.topLeft() + QPointF((area.width() - columns * pitch) / 2, 0);
+    for (int cell = 0; cell < rows * columns; ++cell) {
+        const int row = cell / columns;
+        const QImage image = sampleImage(images.pixels, images.shape, cell % images.pixels.rows);
+        paintRounded(painter,
+                     QRectF(corner + QPointF(cell % columns, row) * pitch, QSizeF(pitch, pitch))
+                         .adjusted(3, 3, -3, -3),
+                     0, image);
+    }
+}
+
+void paintWiring(QPainter& painter, const QRectF& area, const Images& images) {
+    constexpr int outputs = 10;
+    constexpr int taps = 4;
+    const double side = std::min(area.height(), area.width()) * 0.55;
+    const QRectF picture(area.left() + area.width() * 0.06, area.center().y() - side / 2, side, side);
+    paintRounded(painter, picture, 0, sampleImage(images.pixels, images.shape, 0));
+    const double pitch = area.height() / outputs;
+    for (int output = 0; output < outputs; ++output) {
+        const QPointF neuron(area.right() - area.width() * 0.12, area.top() + (output + 0.5) * pitch);
+        for (int tap = 0; tap < taps; ++tap) {
+            paintWeight(painter, {picture.right() + space::tight, picture.top() + (tap + 0.5) * side / taps},
+                        neuron, std::sin(output * 2.3 + tap * 4.1), 2.2);
+        }
+        paintDot(painter, neuron, pitch * 0.36, theme().muted, true);
+    }
+}
+
+} // namespace
+
+GalleryTile::Painting pointsPainting(DataSource source) {
+    source.validation = 0;
+    return [dataset = loadDataset(source, [](double) {})](QPainter& painter, QRectF area) {
+        if (dataset.encoding.classifies()) {
+            const double spare = std::max(area.width() - 1.15 * area.height(), 0.0) / 2;
+            area.adjust(spare, 0, -spare, 0);
+        }
+        paintPoints(painter, dataset, {rangeOf(dataset), area},
+                    std::max(area.height() / (dataset.encoding.classifies() ? 62 : 44), 2.0));
+    };
+}
+
+GalleryTile::Painting imagesPainting(std::shared_ptr<const Images> images, bool showsWiring) {
+    return [images = std::move(images), showsWiring](QPainter& painter, const QRectF& area) {
+        (showsWiring ? paintWiring : paintWall)(painter, area, *images);
+    };
+}
+
+GalleryTile::Painting iconPainting(const QString& name) {
+    return [symbol = icon(name, &Theme::accent)](QPainter& painter, const QRectF& area) {
+        painter.setPen(QPen(withAlpha(theme().accent, 0.6), 1.2, Qt::DashLine));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(area.adjusted(space::tight, space::tight, -space::tight, -space::tight),
+                                space::normal, space::normal);
+        QRect box(0, 0, 2 * space::wide, 2 * space::wide);
+        box.moveCenter(area.center().toPoint());
+        symbol.paint(&painter, box);
+    };
+}
+
+} // namespace epochscope::ui

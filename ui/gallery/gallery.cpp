@@ -1,0 +1,136 @@
+#include "gallery/gallery.h"
+
+#include "common/theme.h"
+#include "common/widgets.h"
+#include "gallery/example_paintings.h"
+#include "readers/idx.h"
+#include "workflow/data_loading.h"
+
+#include <QFileInfo>
+#include <QPushButton>
+
+namespace epochscope::ui {
+
+Gallery::Gallery() {
+    auto* content = new QWidget;
+    content->setMaximumWidth(fontMetrics().height() * 96);
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(space::wide, space::loose, space::wide, space::loose);
+    column->setSpacing(space::loose);
+    column->addStretch(1);
+    column->addLayout(createHeading());
+    column->addLayout(createTiles(), 24);
+    column->addLayout(m_recent);
+    column->addStretch(1);
+
+    auto* page = new QWidget;
+    page->setObjectName("page");
+    auto* centred = new QHBoxLayout(page);
+    centred->setContentsMargins({});
+    centred->addWidget(content);
+    setWidget(page);
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+}
+
+QLayout* Gallery::createHeading() {
+    auto* logo = new QLabel;
+    logo->setPixmap(icon("logo").pixmap(2 * space::wide));
+    QLabel* name = plainLabel(tr("EpochScope"));
+    name->setFont(scaledFont(1.8, QFont::DemiBold));
+    auto* words = new QVBoxLayout;
+    words->setSpacing(0);
+    words->addWidget(name);
+    words->addWidget(
+        plainLabel(tr("Design a neural network and watch it learn. Pick an example to start."), "muted"));
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(2, 0, 0, space::tight);
+    heading->addWidget(logo);
+    heading->addLayout(words, 1);
+    return heading;
+}
+
+QLayout* Gallery::createTiles() {
+    constexpr int columns = 5;
+    auto* grid = new QGridLayout;
+    grid->setSpacing(space::normal);
+    const auto addTile = [grid](const QString& name, const QString& title, const QString& about) {
+        auto* tile = new GalleryTile(title, about);
+        tile->setObjectName(name);
+        grid->addWidget(tile, grid->count() / columns, grid->count() % columns);
+        return tile;
+    };
+
+    std::vector<std::pair<GalleryTile*, bool>> imageTiles;
+    for (const studio::Example& example : studio::examples()) {
+        const Design& design = example.design;
+        GalleryTile* tile =
+            addTile(example.name, translated(design.title.c_str()), translated(design.about.c_str()));
+        connect(tile, &GalleryTile::clicked, this,
+                [this, file = qString(example.file)] { emit exampleChosen(file); });
+        if (isGenerated(design.data.source)) {
+            tile->setPainting(pointsPainting(design.data));
+        } else {
+            imageTiles.emplace_back(tile, design.hidden.empty());
+        }
+    }
+    paintImagesWhenLoaded(imageTiles);
+
+    GalleryTile* own =
+        addTile("own", tr("Your own data"),
+                tr("Drop a table, IDX images, a design or a project here, or click to browse."));
+    own->setPainting(iconPainting("drop"));
+    connect(own, &GalleryTile::clicked, this, &Gallery::fileWanted);
+    return grid;
+}
+
+void Gallery::paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, bool>>& tiles) {
+    connect(&m_imageLoader, &studio::BackgroundJob::failed, this, [tiles](const QString& message) {
+        for (const auto& [tile, showsWiring] : tiles) {
+            tile->setPainting(iconPainting("save"));
+            tile->setToolTip(plainTip(message));
+        }
+    });
+    const auto load = [](const Progress& progress) {
+        const IdxFolder files = findIdxFiles(fashionMnistFolder());
+        auto images = std::make_shared<Images>(
+            readIdxImages(files.test.value_or(files.training), Targets::Skipped, progress));
+        constexpr std::uint32_t shown = 32;
+        Samples& pixels = images->pixels;
+        pixels.rows = std::min(pixels.rows, shown);
+        pixels.bytes.resize(std::size_t{pixels.rows} * pixels.width);
+        pixels.bytes.shrink_to_fit();
+        return images;
+    };
+    m_imageLoader.start(load, [tiles](const auto& images) {
+        for (const auto& [tile, showsWiring] : tiles) {
+            tile->setPainting(imagesPainting(images, showsWiring));
+        }
+    });
+}
+
+void Gallery::showRecent(const QStringList& files) {
+    while (const QLayoutItem* item = m_recent->takeAt(0)) {
+        if (item->widget() != nullptr) {
+            item->widget()->hide();
+            item->widget()->deleteLater();
+        }
+        delete item;
+    }
+    if (files.isEmpty()) {
+        return;
+    }
+    m_recent->setSpacing(space::normal);
+    m_recent->addWidget(plainLabel(tr("Recent"), "muted"));
+    for (const QString& file : files) {
+        const QString name = fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideMiddle,
+                                                      fontMetrics().height() * 11);
+        auto* button = new QPushButton(icon("file", &Theme::muted), QString(name).replace('&', "&&"));
+        explain(button, name, file);
+        connect(button, &QPushButton::clicked, this, [this, file] { emit recentChosen(file); });
+        m_recent->addWidget(button);
+    }
+    m_recent->addStretch();
+}
+
+} // namespace epochscope::ui

@@ -1,0 +1,39 @@
+#include "outcome/fit_view.h"
+
+#include "common/theme.h"
+#include "common/widgets.h"
+
+namespace epochscope::ui {
+
+FitView::FitView(studio::Studio& studio) : OutcomeView(studio) {
+    setToolTip(plainTip(tr("A perfect network would put every sample on the diagonal.")));
+    const Samples& samples = *dataset().samples;
+    float low = -1;
+    float high = 1;
+    for (std::size_t at = 0; at < samples.targets.size(); at += samples.targetWidth) {
+        low = std::min(low, samples.targets[at]);
+        high = std::max(high, samples.targets[at]);
+    }
+    const double margin = 0.06 * (high - low);
+    m_range = {QPointF(low - margin, low - margin), QPointF(high + margin, high + margin)};
+}
+
+void FitView::paint(QPainter& painter, const studio::Pictures& pictures) {
+    Feature actual = dataset().encoding.targets.front();
+    Feature predicted = actual;
+    predicted.name = tr("predicted").toStdString();
+    actual.name = tr("actual %1").arg(QString::fromStdString(actual.name)).toStdString();
+    const Frame frame = frameFor(m_range, predicted, true, 0);
+    paintAxes(painter, frame, actual, predicted);
+
+    painter.setClipRect(frame.area);
+    painter.setPen(QPen(theme().muted, 1, Qt::DashLine));
+    painter.drawLine(frame.area.bottomLeft(), frame.area.topRight());
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(withAlpha(theme().accent, pictures.fit.size() > 400 ? 0.35 : 0.65));
+    for (const auto& [truth, answer] : pictures.fit) {
+        painter.drawEllipse(frame.at(truth, answer), 2.4, 2.4);
+    }
+}
+
+} // namespace epochscope::ui

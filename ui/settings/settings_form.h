@@ -1,0 +1,64 @@
+#pragma once
+
+#include "network/setting.h"
+
+#include <QGridLayout>
+#include <QLabel>
+
+#include <functional>
+
+namespace epochscope::ui {
+
+/// Fields in two columns, made from settings' descriptions. A mistake shows under its own row.
+class SettingsForm : public QWidget {
+    Q_OBJECT
+
+public:
+    SettingsForm();
+
+    /// Adds a field for each of Owner's settings. `apply` gets the name of the edit and what `current`
+    /// becomes.
+    template <class Owner>
+    void addSettings(const std::function<Owner()>& current,
+                     const std::function<void(const QString&, const Owner&)>& apply) {
+        for (const auto& setting : Owner::settings()) {
+            addSetting(setting, [=, &setting](const QString& editName, double value) {
+                Owner edited = current();
+                setting.set(edited, value);
+                apply(editName, edited);
+            });
+        }
+    }
+
+    template <class Owner> void display(const Owner& owner) {
+        for (const auto& setting : Owner::settings()) {
+            setValue(setting.key, setting.get(owner));
+        }
+    }
+
+    void addField(const QString& key, const QString& label, const QString& help, QWidget* editor);
+    [[nodiscard]] QWidget* editor(const QString& key) const;
+
+    /// Shows the fields with these keys, in this order. One alone on its row takes both columns.
+    void arrange(const QList<QStringList>& rows);
+
+    /// Returns false if no field that shows has this key.
+    bool showMistake(const QString& key, const QString& message);
+    void clearMistake();
+
+private:
+    void addSetting(const SettingInfo& setting, const std::function<void(const QString&, double)>& apply);
+    void setValue(const QString& key, double value) const;
+
+    struct Field {
+        QLabel* label = nullptr;
+        QWidget* editor = nullptr;
+    };
+
+    QGridLayout* m_grid = new QGridLayout(this);
+    QLabel* m_mistake;
+    QMap<QString, Field> m_fields;
+    QList<QStringList> m_rows;
+};
+
+} // namespace epochscope::ui

@@ -1,0 +1,133 @@
+#include "settings/settings_panel.h"
+
+#include "common/number_text.h"
+#include "common/theme.h"
+#include "workflow/data_loading.h"
+
+namespace epochscope::ui {
+
+SettingsPanel::SettingsPanel(studio::Studio& studio) : m_studio(studio) {
+    auto* page = new QWidget;
+    page->setObjectName("page");
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins({});
+    column->setSpacing(space::normal);
+    column->addWidget(createDataCard());
+    column->addWidget(createTrainingCard(), 1);
+    setWidget(page);
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumWidth(fontMetrics().height() * 16);
+
+    connect(&studio, &studio::Studio::datasetChanged, this, &SettingsPanel::showData);
+    connect(&studio, &studio::Studio::refused, this, &SettingsPanel::showData);
+    connect(&studio, &studio::Studio::designChanged, this, &SettingsPanel::showTraining);
+    connect(&studio, &studio::Studio::opened, m_data, &SettingsForm::clearMistake);
+    connect(&studio, &studio::Studio::opened, m_training, &SettingsForm::clearMistake);
+}
+
+Card* SettingsPanel::createDataCard() {
+    m_data->addSettings<DataSettings>([this] { return DataSettings(m_studio.design().data); },
+                                      std::bind_front(&SettingsPanel::changeData, this));
+    m_data->addField("targets", tr("Target"),
+                     tr("The column that the network learns to predict. All others are its inputs."),
+                     m_target);
+    connect(m_target, &QComboBox::activated, this, [this](int column) {
+        DataSource source = m_studio.design().data;
+        const auto& names = m_studio.dataset()->columnNames;
+        source.targets = {names.at(column).empty() ? std::to_string(column + 1) : names.at(column)};
+        source.task = Task::Automatic;
+        m_data->clearMistake();
+        m_studio.changeData(tr("Change Target"), source);
+    });
+    m_summary->setWordWrap(true);
+    m_summary->setFont(smallFont());
+
+    auto* card = new Card(tr("Data"));
+    card->body().addWidget(m_data);
+    card->body().addWidget(m_summary);
+    return card;
+}
+
+Card* SettingsPanel::createTrainingCard() {
+    m_training->addSettings<TrainingSettings>([this] { return m_studio.design().training; },
+                                              std::bind_front(&studio::Studio::changeTraining, &m_studio));
+    m_training->arrange({{"rate", "schedule"},
+                         {"optimizer", "momentum"},
+                         {"batch", "epochs"},
+                         {"l1", "l2"},
+                         {"loss"},
+                         {"init", "seed"},
+                         {"clip", "precision"}});
+    auto* card = new Card(tr("Training"));
+    card->body().addWidget(m_training);
+    card->body().addStretch();
+    return card;
+}
+
+void SettingsPanel::changeData(const QString& editName, const DataSettings& settings) {
+    DataSource source = m_studio.design().data;
+    if (settings.source == Source::File && source.source != Source::File) {
+        showData();
+        emit fileWanted();
+        return;
+    }
+    if (settings.source == source.source) {
+        static_cast<DataSettings&>(source) = settings;
+    } else {
+        source = {settings, {}, {}, {}};
+        source.task = Task::Automatic;
+    }
+    m_studio.changeData(editName, source);
+}
+
+void SettingsPanel::showData() {
+    if (!m_studio.dataset()) {
+        return;
+    }
+    const Dataset& dataset = *m_studio.dataset();
+    const Encoding& encoding = dataset.encoding;
+    const DataSource& source = m_studio.design().data;
+    const QStringList particular =
+        isGenerated(source.source)
+            ? QStringList{"samples", "noise"}
+            : (encoding.imageShape.empty() ? QStringList{"targets", "task"} : QStringList{"image-size"});
+    m_data->arrange({{"source"}, particular, {"validation", "data-seed"}});
+    m_data->display<DataSettings>(source);
+    qobject_cast<QComboBox*>(m_data->editor("source"))
+        ->setItemText(static_cast<int>(Source::File), source.source == Source::File
+                                                          ? QString::fromStdString(dataName(source))
+                                                          : tr("Open a file…"));
+
+    m_target->clear();
+    for (const std::string& name : dataset.columnNames) {
+        m_target->addItem(QString::fromStdString(name));
+    }
+    m_target->setPlaceholderText(tr("%1 columns").arg(encoding.targets.size()));
+    m_target->setCurrentIndex(encoding.targets.size() == 1 ? static_cast<int>(encoding.targets[0].position)
+                                                           : -1);
+
+    QStringList lines{
+        tr("%1 to train on, %2 to validate")
+            .arg(countText(dataset.split.training.size()), countText(dataset.split.validation.size()))};
+    if (dataset.test) {
+        lines.back() += tr(", %1 to test").arg(countText(dataset.test->rows));
+    }
+    for (const std::string& note : dataset.notes) {
+        lines << QString::fromStdString(note);
+    }
+    m_summary->setText(lines.join('\n'));
+}
+
+void SettingsPanel::showTraining() {
+    const TrainingSettings& settings = m_studio.design().training;
+    m_training->display(settings);
+    m_training->editor("momentum")->setEnabled(settings.optimizer != Optimizer::RmsProp);
+}
+
+bool SettingsPanel::showMistake(const QString& key, const QString& message) {
+    return m_data->showMistake(key, message) || m_training->showMistake(key, message);
+}
+
+} // namespace epochscope::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "common/widgets.h"
+#include "settings/settings_form.h"
+#include "studio/studio.h"
+
+#include <QScrollArea>
+
+namespace epochscope::ui {
+
+/// The column of data and training settings.
+class SettingsPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit SettingsPanel(studio::Studio& studio);
+
+    /// Returns false if the setting is not one of this panel's.
+    bool showMistake(const QString& key, const QString& message);
+
+signals:
+    void fileWanted();
+
+private:
+    Card* createDataCard();
+    Card* createTrainingCard();
+    void changeData(const QString& editName, const DataSettings& settings);
+    void showData();
+    void showTraining();
+
+    studio::Studio& m_studio;
+    SettingsForm* m_data = new SettingsForm;
+    SettingsForm* m_training = new SettingsForm;
+    ChoiceBox* m_target = new ChoiceBox;
+    QLabel* m_summary = plainLabel({}, "muted");
+};
+
+} // namespace epochscope::ui

@@ -1,0 +1,267 @@
+#include "window/main_window.h"
+
+#include "common/file_dialogs.h"
+#include "common/theme.h"
+#include "common/undo_router.h"
+#include "gallery/gallery.h"
+#include "window/recent_files.h"
+#include "window/run_notice.h"
+#include "window/workbench.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QDropEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+
+namespace epochscope::ui {
+
+using studio::Studio;
+using Kind = Notice::Kind;
+
+MainWindow::MainWindow(Studio& studio)
+    : m_studio(studio), m_gallery(new Gallery), m_workbench(new Workbench(studio, m_galleryAction)) {
+    m_pages->addWidget(m_gallery);
+    m_pages->addWidget(m_workbench);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(m_pages, 1);
+    auto* foot = new QHBoxLayout;
+    foot->setContentsMargins(space::normal, space::normal, space::normal, space::normal);
+    foot->addWidget(m_banner);
+    column->addLayout(foot);
+
+    setWindowIcon(icon("logo"));
+    setAcceptDrops(true);
+    qApp->installEventFilter(new UndoRouter(this));
+    resize(1280, 720);
+    restoreGeometry(QSettings().value("geometry").toByteArray());
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(200);
+    studio.setRecoveryFile(toPath(unsavedRunFile()));
+    createMenus();
+    followStudio();
+    showPage(m_gallery);
+}
+
+void MainWindow::createMenus() {
+    m_galleryAction->setText(tr("&Gallery"));
+    m_galleryAction->setIcon(icon("gallery"));
+    m_galleryAction->setShortcut(Qt::CTRL | Qt::Key_G);
+    m_galleryAction->setToolTip(tr("To the gallery of examples and back (Ctrl+G)"));
+    connect(m_galleryAction, &QAction::triggered, this,
+            [this] { showPage(m_workbench->isVisible() ? static_cast<QWidget*>(m_gallery) : m_workbench); });
+
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    file->addAction(m_galleryAction);
+    file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::askToOpen);
+    file->addSeparator();
+    m_workbenchActions << file->addAction(tr("&Save design"), QKeySequence::Save, this,
+                                          [this] { saveDesign(false); })
+                       << file->addAction(tr("Save design &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
+                                          [this] { saveDesign(true); })
+                       << file->addAction(tr("Save &run to a project…"), Qt::CTRL | Qt::Key_R, this,
+                                          &MainWindow::askToSaveRun);
+    file->addSeparator();
+    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+    QUndoStack& edits = m_studio.document().undoStack();
+    edit->addActions({edits.createUndoAction(this), edits.createRedoAction(this)});
+    edit->actions().front()->setShortcuts(QKeySequence::Undo);
+    edit->actions().back()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    edit->addSeparator();
+    m_workbenchActions << edit->addAction(tr("&Add a layer"), Qt::CTRL | Qt::SHIFT | Qt::Key_L,
+                                          &m_workbench->editor(), &NetworkEditor::addLayer)
+                       << edit->addAction(tr("&Type the layers"), Qt::CTRL | Qt::Key_L,
+                                          &m_workbench->editor(), &NetworkEditor::focusSizes);
+
+    menuBar()->addMenu(tr("&Run"))->addActions(m_workbench->runBar().actions());
+
+    QAction* dark = menuBar()
+                        ->addMenu(tr("&View"))
+                        ->addAction(tr("&Dark theme"), Qt::CTRL | Qt::Key_T, this, [](bool on) {
+                            QSettings().setValue("dark", on);
+                            applyTheme(on);
+                        });
+    dark->setCheckable(true);
+    dark->setChecked(theme().isDark);
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About"), this, [this] {
+        QMessageBox::about(
+            this, tr("About EpochScope"),
+            tr("EpochScope %1\nDesign a neural network and watch any OpenCL device train it.\n\nIts own code "
+               "is under the MIT licence. With Qt Charts, this program is under the GPL, version "
+               "3.\n\nFashion-MNIST is by Xiao, Rasul and Vollgraf of Zalando Research.")
+                .arg(QApplication::applicationVersion()));
+    });
+}
+
+void MainWindow::followStudio() {
+    connect(m_gallery, &Gallery::exampleChosen, this, [this](const QString& file) { open(file, true); });
+    connect(m_gallery, &Gallery::recentChosen, this, [this](const QString& file) { open(file, false); });
+    connect(m_gallery, &Gallery::fileWanted, this, &MainWindow::askToOpen);
+    connect(&m_workbench->settings(), &SettingsPanel::fileWanted, this, &MainWindow::askToOpen);
+    connect(m_workbench, &Workbench::failed, this,
+            [this](const QString& message) { announce(Kind::Problem, message); });
+
+    connect(&m_studio, &Studio::opened, this, [this](const QString& file) {
+        if (!file.startsWith(':')) {
+            addRecentFile(file);
+        }
+        showPage(m_workbench);
+    });
+    connect(&m_studio, &Studio::designChanged, this, [this] {
+        m_announcement.reset();
+        showTitle();
+        showNotice();
+    });
+    connect(&m_studio, &Studio::refused, this, [this](const QString& message, const QString& field) {
+        if (!m_workbench->isVisible() || !m_workbench->settings().showMistake(field, message)) {
+            announce(Kind::Problem, message);
+        }
+    });
+    connect(&m_studio, &Studio::runSaved, this, [this](const QString& project, qint64 run) {
+        addRecentFile(project);
+        announce(Kind::Done,
+                 tr("Saved as run %1 of %2.").arg(QString::number(run), QDir::toNativeSeparators(project)));
+    });
+    for (const QAction* action : m_workbench->runBar().actions()) {
+        connect(action, &QAction::triggered, this, [this] { m_announcement.reset(); });
+    }
+    connect(&m_studio, &Studio::runChanged, this, &MainWindow::showNotice);
+    connect(&m_studio, &Studio::devicesChanged, this, &MainWindow::showNotice);
+    connect(&m_studio.loader(), &studio::BackgroundJob::busyChanged, this, &MainWindow::showNotice);
+    connect(&m_studio.loader(), &studio::BackgroundJob::progressed, m_banner, &Banner::setProgress);
+    connect(&m_studio.document().undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+    connect(&m_patience, &QTimer::timeout, this, &MainWindow::showNotice);
+}
+
+void MainWindow::showPage(QWidget* page) {
+    m_gallery->showRecent(recentFiles());
+    m_pages->setCurrentWidget(page);
+    page->setFocus();
+    m_galleryAction->setEnabled(m_studio.dataset() != nullptr);
+    for (QAction* action : std::as_const(m_workbenchActions)) {
+        action->setEnabled(page == m_workbench);
+    }
+    showTitle();
+    showNotice();
+}
+
+void MainWindow::showTitle() {
+    const QString title =
+        QString::fromStdString(m_studio.design().title).simplified().replace("[*]", "[*][*]");
+    setWindowTitle(m_pages->currentWidget() == m_workbench ? tr("%1[*] – EpochScope").arg(title)
+                                                           : tr("EpochScope[*]"));
+    setWindowModified(!m_studio.document().undoStack().isClean());
+}
+
+void MainWindow::announce(Kind kind, const QString& text) {
+    m_announcement = {kind, text, tr("OK"), [this] {
+                          m_announcement.reset();
+                          showNotice();
+                      }};
+    showNotice();
+}
+
+void MainWindow::showNotice() {
+    const bool isPreparing = m_studio.dataset() && m_studio.deviceIndex() &&
+                             m_studio.snapshot().state == studio::Snapshot::State::Preparing;
+    if (const bool waits = m_studio.loader().isBusy() || isPreparing;
+        std::exchange(m_isWaiting, waits) != waits && waits) {
+        m_patience.start();
+    }
+    m_banner->display(currentNotice());
+}
+
+Notice MainWindow::currentNotice() {
+    if (m_announcement) {
+        return *m_announcement;
+    }
+    if (m_isWaiting && !m_patience.isActive()) {
+        return m_studio.loader().isBusy() ? Notice{Kind::Busy, tr("Reading the data…"), tr("Cancel"),
+                                                   [this] { m_studio.loader().cancel(); }}
+                                          : Notice{Kind::Busy, tr("Preparing the device. The first time, its "
+                                                                  "kernels take a few seconds to compile…")};
+    }
+    const bool hasNoDevice = m_studio.devices().empty() && !m_studio.deviceAdvice().isEmpty();
+    if (hasNoDevice || m_pages->currentWidget() == m_gallery) {
+        return {hasNoDevice ? Kind::Problem : Kind::Hint, m_studio.deviceAdvice()};
+    }
+    return runNotice(m_studio, [this] { askToSaveRun(); });
+}
+
+void MainWindow::open(const QString& file, bool thenTrain) {
+    m_announcement.reset();
+    if (file != unsavedDesignFile()) {
+        keepUnsavedDesign();
+    }
+    m_studio.open(toPath(file), thenTrain);
+}
+
+void MainWindow::askToOpen() {
+    if (const QString file = askOpenFile(this); !file.isEmpty()) {
+        open(file, false);
+    }
+}
+
+void MainWindow::saveDesign(bool askWhere) {
+    QString file = qString(m_studio.document().file());
+    if (askWhere || file.isEmpty() || file == unsavedDesignFile()) {
+        file = askSaveFile(this, tr("Save design"), QString::fromStdString(m_studio.design().title), "json",
+                           tr("Designs"));
+    }
+    try {
+        if (!file.isEmpty()) {
+            m_studio.document().save(toPath(file));
+            addRecentFile(file);
+            announce(Kind::Done, tr("Saved the design as %1.").arg(QDir::toNativeSeparators(file)));
+        }
+    } catch (const std::exception& error) {
+        announce(Kind::Problem, error.what());
+    }
+}
+
+void MainWindow::askToSaveRun() {
+    const QString project =
+        askSaveFile(this, tr("Add the run to a project"), QString::fromStdString(m_studio.design().title),
+                    QString(projectExtension).mid(1), tr("Projects"), true);
+    if (!project.isEmpty()) {
+        m_studio.saveRun(toPath(project));
+    }
+}
+
+void MainWindow::keepUnsavedDesign() {
+    try {
+        if (isWindowModified()) {
+            QDir().mkpath(QFileInfo(unsavedDesignFile()).absolutePath());
+            epochscope::saveDesign(m_studio.design(), toPath(unsavedDesignFile()));
+        }
+    } catch (const std::exception& error) {
+        qWarning("%s", error.what());
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent*) {
+    m_studio.setTraining(false);
+    keepUnsavedDesign();
+    QSettings().setValue("geometry", saveGeometry());
+    m_workbench->rememberSizes();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    const auto urls = event->mimeData()->urls();
+    event->setAccepted(!urls.isEmpty() && urls.front().isLocalFile());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    open(event->mimeData()->urls().value(0).toLocalFile(), false);
+}
+
+} // namespace epochscope::ui

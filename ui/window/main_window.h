@@ -1,0 +1,54 @@
+#pragma once
+
+#include "studio/studio.h"
+#include "window/banner.h"
+
+#include <QMainWindow>
+#include <QStackedWidget>
+
+namespace epochscope::ui {
+
+class Gallery;
+class Workbench;
+
+/// Switches between gallery and workbench, and handles files and messages for both.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(studio::Studio& studio);
+
+    void open(const QString& file, bool thenTrain);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void createMenus();
+    void followStudio();
+    void showPage(QWidget* page);
+    void showTitle();
+    void showNotice();
+    [[nodiscard]] Notice currentNotice();
+    void announce(Notice::Kind kind, const QString& text);
+
+    void askToOpen();
+    void saveDesign(bool askWhere);
+    void askToSaveRun();
+    void keepUnsavedDesign();
+
+    studio::Studio& m_studio;
+    QAction* m_galleryAction = new QAction(this);
+    QList<QAction*> m_workbenchActions;
+    Gallery* m_gallery;
+    Workbench* m_workbench;
+    QStackedWidget* m_pages = new QStackedWidget;
+    Banner* m_banner = new Banner;
+    std::optional<Notice> m_announcement; ///< Stands until the next thing that the user does.
+    QTimer m_patience;                    ///< A wait is mentioned only if it outlasts this.
+    bool m_isWaiting = false;
+};
+
+} // namespace epochscope::ui

@@ -1,0 +1,179 @@
+#include "window/run_bar.h"
+
+#include "common/number_text.h"
+#include "common/theme.h"
+#include "network/text.h"
+
+#include <QAction>
+#include <QPainter>
+
+#include <array>
+#include <cmath>
+
+namespace epochscope::ui {
+namespace {
+
+using State = studio::Snapshot::State;
+
+/// Steps a second. The last, 0, is unlimited.
+constexpr std::array<double, 14> paces{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000, 0};
+constexpr int progressHeight = 2;
+
+QToolButton* buttonFor(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setObjectName(action->objectName());
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setIconSize({18, 18});
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+QString deviceText(const Device& device) {
+    const QString type = device.type == DeviceType::Accelerator ? RunBar::tr("Accelerator")
+                                                                : QString(typeName(device.type)).toUpper();
+    return RunBar::tr("%1 · %2 · %3 · %4 compute units")
+        .arg(type, QString::fromStdString(device.name), QString::fromStdString(bytesText(device.memory)),
+             countText(device.computeUnits));
+}
+
+} // namespace
+
+RunBar::RunBar(studio::Studio& studio, QAction* gallery) : m_studio(studio) {
+    setObjectName("bar");
+    createActions();
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(space::normal, space::tight, space::loose, space::normal);
+    row->setSpacing(space::tight);
+    QToolButton* home = buttonFor(gallery);
+    home->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    row->addWidget(home);
+    for (QAction* action : actions()) {
+        row->addWidget(buttonFor(action));
+    }
+    addPace(*row);
+
+    m_devices->setObjectName("device");
+    m_devices->setPlaceholderText(tr("Looking for devices…"));
+    m_devices->setAccessibleName(tr("Device"));
+    m_devices->setMinimumContentsLength(12);
+    m_devices->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_devices->setMinimumWidth(fontMetrics().height() * 10);
+    m_devices->setMaximumWidth(fontMetrics().height() * 30);
+    row->addWidget(m_devices);
+    m_status->setObjectName("status");
+    m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_status->setMinimumWidth(fontMetrics().height() * 12);
+    row->addWidget(m_status, 1);
+
+    connect(m_devices, &QComboBox::activated, &studio, &studio::Studio::chooseDevice);
+    connect(&studio, &studio::Studio::devicesChanged, this, &RunBar::showDevices);
+    connect(&studio, &studio::Studio::designChanged, this, &RunBar::showPace);
+    connect(&studio, &studio::Studio::runChanged, this, &RunBar::showRun);
+    showRun();
+}
+
+void RunBar::createActions() {
+    const auto add = [this](const char* name, const QString& text, const QKeySequence& keys,
+                            const QString& help, const auto& command) {
+        QAction* action = addAction(icon(name), text, keys, this, command);
+        action->setObjectName(name);
+        action->setToolTip(plainTip(help.arg(keys.toString(QKeySequence::NativeText))));
+        return action;
+    };
+    m_train = add("train", {}, Qt::Key_F5, tr("Start or pause training. (%1)"),
+                  [this] { m_studio.setTraining(!m_studio.isTraining()); });
+    m_step = add("step", tr("&Step"), Qt::Key_F6,
+                 tr("Learn from one batch: forward, backward and one update of the weights. (%1)"),
+                 [this] { m_studio.step(); });
+    m_reset = add("reset", tr("R&eset"), Qt::Key_F7,
+                  tr("Forget what was learnt and go back to the first weights. (%1)"),
+                  [this] { m_studio.reset(); });
+}
+
+void RunBar::addPace(QHBoxLayout& row) {
+    m_pace->setObjectName("pace");
+    m_pace->setRange(0, static_cast<int>(paces.size()) - 1);
+    m_pace->setPageStep(3);
+    m_pace->setFixedWidth(fontMetrics().height() * 6);
+    explain(m_pace, tr("Pace"),
+            tr("Steps a second. Slow down to follow what happens; the pace never changes a result."));
+    m_paceText->setFixedWidth(fontMetrics().horizontalAdvance(tr("%1 steps/s").arg(countText(10000))) +
+                              space::tight);
+    connect(m_pace, &QSlider::valueChanged, this, [this](int notch) { m_studio.setPace(paces.at(notch)); });
+    row.addSpacing(space::normal);
+    row.addWidget(plainLabel(tr("Pace"), "muted"));
+    row.addWidget(m_pace);
+    row.addWidget(m_paceText);
+}
+
+void RunBar::showPace() {
+    const double pace = m_studio.design().pace;
+    const auto* notch = pace == 0 ? paces.end() - 1 : std::lower_bound(paces.begin(), paces.end() - 2, pace);
+    const QSignalBlocker quiet(m_pace);
+    m_pace->setValue(static_cast<int>(notch - paces.begin()));
+    m_paceText->setText(pace == 0 ? tr("unlimited")
+                                  : (pace == 1 ? tr("1 step/s") : tr("%1 steps/s").arg(valueText(pace))));
+}
+
+void RunBar::showDevices() {
+    m_devices->clear();
+    m_devices->setPlaceholderText(tr("No OpenCL device"));
+    for (const Device& device : m_studio.devices()) {
+        m_devices->addItem(deviceText(device));
+        m_devices->setItemData(m_devices->count() - 1,
+                               plainTip(QString::fromStdString(device.platform + '\n' + device.driver)),
+                               Qt::ToolTipRole);
+    }
+    const auto chosen = m_studio.deviceIndex();
+    m_devices->setCurrentIndex(chosen ? static_cast<int>(*chosen) : -1);
+    showRun();
+}
+
+void RunBar::showRun() {
+    const studio::Snapshot& snapshot = m_studio.snapshot();
+    const bool canRun = m_studio.dataset() && m_studio.deviceIndex();
+    const bool showsPause = canRun && m_studio.isTraining();
+    if (const QString text = showsPause ? tr("&Pause") : tr("&Train"); text != m_train->text()) {
+        m_train->setText(text);
+        m_train->setIcon(icon(showsPause ? "pause" : "play", &Theme::onAccent));
+        m_train->setIconVisibleInMenu(false);
+    }
+    m_train->setEnabled(canRun);
+    m_step->setEnabled(canRun && snapshot.state <= State::Training);
+    m_reset->setEnabled(canRun);
+
+    QStringList help{tr("The processor or graphics card that trains. Changing it keeps the weights.")};
+    if (!snapshot.kernels.empty()) {
+        help << tr("In use: %1, with %2.")
+                    .arg(QString::fromStdString(snapshot.device), QString::fromStdString(snapshot.kernels));
+    }
+    m_devices->setToolTip(plainTip((help << m_studio.deviceAdvice()).join('\n').trimmed()));
+
+    QStringList parts;
+    if (!snapshot.history.points.empty()) {
+        parts << tr("epoch %1 of %2")
+                     .arg(countText(snapshot.step / snapshot.stepsInEpoch),
+                          countText(snapshot.totalSteps / snapshot.stepsInEpoch));
+        parts << (snapshot.samplesPerSecond > 0 ? tr("%1 samples/s").arg(roughText(snapshot.samplesPerSecond))
+                                                : tr("step %1").arg(countText(snapshot.step)));
+    }
+    if (snapshot.secondsLeft > 0) {
+        parts << tr("%1 left").arg(durationText(std::ceil(snapshot.secondsLeft)));
+    }
+    m_status->setText(parts.join(" · "));
+    update(0, height() - progressHeight, width(), progressHeight);
+}
+
+void RunBar::paintEvent(QPaintEvent* event) {
+    QFrame::paintEvent(event);
+    const studio::Snapshot& snapshot = m_studio.snapshot();
+    const double done = static_cast<double>(snapshot.step) / static_cast<double>(snapshot.totalSteps);
+    if (done < 1) {
+        QPainter(this).fillRect(QRectF(0, height() - progressHeight, width() * done, progressHeight),
+                                theme().accent);
+    }
+}
+
+} // namespace epochscope::ui
