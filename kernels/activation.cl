@@ -1,5 +1,5 @@
 INLINE Vec sigmoid(Vec z) {
-    return 1.0f / (1.0f + exp(-z));
+    return quick_divide((Vec)(1.0f), 1.0f + quick_exp(-z));
 }
 
 // The library's tanh is several times slower. Near zero, where 1 - 2 / (e²ᶻ + 1) cancels, the
@@ -9,7 +9,7 @@ INLINE Vec hyperbolic_tangent(Vec z) {
     Vec series = fma(square, (Vec)(62.0f / 2835), (Vec)(-17.0f / 315));
     series = fma(square, series, (Vec)(2.0f / 15));
     series = fma(square, series, (Vec)(-1.0f / 3));
-    return square < 0.09f ? fma(z * square, series, z) : 1.0f - 2.0f / (exp(z + z) + 1.0f);
+    return square < 0.09f ? fma(z * square, series, z) : 1.0f - quick_divide((Vec)(2.0f), quick_exp(z + z) + 1.0f);
 }
 
 // Returns the activation of z and sets its derivative. NaN passes through, so divergence shows.
@@ -33,7 +33,7 @@ INLINE Vec activate(uint function, Vec z, Vec* slope) {
     }
     case ACTIVATION_GELU: {
         const Vec below = 0.5f + 0.5f * erf(z * M_SQRT1_2_F);
-        const Vec density = exp(-0.5f * z * z) * (0.5f * M_2_SQRTPI_F * M_SQRT1_2_F);
+        const Vec density = quick_exp(-0.5f * z * z) * (0.5f * M_2_SQRTPI_F * M_SQRT1_2_F);
         *slope = fma(z, density, below);
         return z * below;
     }

@@ -7,7 +7,10 @@
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void pick_samples(global float* memory,
                                                                             global const uint* restrict set) {
     const Burst burst = *(global const Burst*)memory;
-    FOR_MY_ITEMS (slot, burst.passes * burst.pass_rows) {
+    if (get_global_id(0) == 0) {
+        ((global uint*)memory)[burst.arrivals] = 0;
+    }
+    FOR_MY_ITEMS(slot, burst.passes * burst.pass_rows) {
         const Pass pass = passes_in(memory)[slot / burst.pass_rows];
         const uint row = slot % burst.pass_rows;
         uint position = pass.position + (row < pass.rows ? row : 0);

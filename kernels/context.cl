@@ -28,14 +28,20 @@ typedef struct {
 #define GROUP_BARRIER(fence) barrier(fence)
 #endif
 
+// Independent ops of one work-group start on different warps.
+#define ROTATED_ITEM(op) ((ITEM - (op)->first_warp * WARP) % GROUP)
+
 // Outside products, the lanes of a row take its vectors in turn.
 #define LANES(op) (1U << LANE_SHIFT(op))
-#define LANE(op) (ITEM & (LANES(op) - 1))
+#define LANE(op) (ROTATED_ITEM(op) & (LANES(op) - 1))
 #define ROWS_AT_ONCE(op) (GROUP >> LANE_SHIFT(op))
-#define FOR_MY_ROWS(name, op, tile)                                                                          \
-    for (uint name = (tile).row + (ITEM >> LANE_SHIFT(op)); name < (tile).row_end; name += ROWS_AT_ONCE(op))
-#define FOR_MY_COLUMNS(name, op, tile)                                                                       \
-    for (uint name = (tile).column + LANE(op) * VEC; name < (tile).column_end; name += LANES(op) * VEC)
+// The count of turns is the same for all, so that a compiler which knows the op can unroll them.
+#define FOR_MY_SHARE(name, first, end, extent, stride) \
+    for (uint name = (first), turn = 0; turn < (extent) && name < (end); turn += (stride), name += (stride))
+#define FOR_MY_ROWS(name, op, tile) \
+    FOR_MY_SHARE(name, (tile).row + (ROTATED_ITEM(op) >> LANE_SHIFT(op)), (tile).row_end, (op)->tile_rows, ROWS_AT_ONCE(op))
+#define FOR_MY_COLUMNS(name, op, tile) \
+    FOR_MY_SHARE(name, (tile).column + LANE(op) * VEC, (tile).column_end, (op)->tile_columns, LANES(op) * VEC)
 
 INLINE global const Pass* passes_in(global const float* memory) {
     return (global const Pass*)((global const Burst*)memory + 1);
@@ -46,12 +52,17 @@ INLINE Matrix in_pass(Matrix matrix, uint pass_number) {
     return matrix;
 }
 
-INLINE Vec load(const Context* c, uint offset) {
-    return *(global const Vec*)(c->memory + offset);
+// Adding the start on its own lets a compiler that knows it share one address among matrices.
+INLINE global float* cell(const Context* c, Matrix matrix, uint row, uint column) {
+    return c->memory + cell_offset(matrix, row, column) + matrix.start;
 }
 
-INLINE void store(const Context* c, uint offset, Vec values) {
-    *(global Vec*)(c->memory + offset) = values;
+INLINE Vec load(global const float* from) {
+    return *(global const Vec*)from;
+}
+
+INLINE void store(global float* to, Vec values) {
+    *(global Vec*)to = values;
 }
 
 // A layer's outputs are followed by a column of ones: the next layer's bias is a row of weights.

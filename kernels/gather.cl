@@ -1,5 +1,12 @@
 // Copies a pass's samples from the data set into a matrix.
 
+#define PASSES_AHEAD 2
+#if HAS_PTX
+#define PREFETCH(address) __asm__ volatile("prefetch.global.L1 [%0];" ::"l"(address))
+#else
+#define PREFETCH(address) prefetch(address, 1)
+#endif
+
 // Reads up to `count` values of a sample. The set is unpadded, so its end is read one by one.
 INLINE Vec read_sample(const Context* c, global const void* set, bool bytes, size_t at, uint count) {
     global const uchar* as_bytes = (global const uchar*)set + at;
@@ -26,12 +33,18 @@ INLINE void gather(const Context* c, const Op* op, Tile tile) {
     global const void* set = inputs ? c->inputs : (global const void*)c->targets;
     global const uint* picks = (global const uint*)c->memory + c->burst.picks + pass * c->burst.pass_rows;
     const Matrix out = in_pass(op->out, pass);
-    FOR_MY_ROWS (row, op, tile) {
+    const bool bytes = inputs && c->burst.has_bytes;
+    // One work-group has nothing else to do while it waits for memory, so it asks early.
+    const bool looks_ahead = op->flags & FLAG_AHEAD && op->tasks == 1 && pass + PASSES_AHEAD < c->burst.passes;
+    FOR_MY_ROWS(row, op, tile) {
         const size_t sample = (size_t)picks[row] * op->columns;
-        FOR_MY_COLUMNS (column, op, tile) {
-            const Vec values =
-                read_sample(c, set, inputs && c->burst.has_bytes, sample + column, op->columns - column);
-            store(c, cell_offset(out, row, column), with_bias_column(values, column, op->columns));
+        const size_t later = looks_ahead ? (size_t)picks[row + PASSES_AHEAD * c->burst.pass_rows] * op->columns : 0;
+        FOR_MY_COLUMNS(column, op, tile) {
+            if (looks_ahead) {
+                PREFETCH((global const uchar*)set + (later + column) * (bytes ? 1 : sizeof(float)));
+            }
+            const Vec values = read_sample(c, set, bytes, sample + column, op->columns - column);
+            store(cell(c, out, row, column), with_bias_column(values, column, op->columns));
         }
     }
 }

@@ -5,7 +5,7 @@ typedef struct {
     float top;   // the largest output
     float guess; // the first column that holds it
     float total; // softmax: the sum of exp(output - top); otherwise the sum of losses
-    float error; // the sum of absolute errors
+    float error; // softmax: the right class's output; otherwise the sum of absolute errors
 } Tally;
 
 // One output's loss against its target; also sets the answer it stands for and the derivative.
@@ -28,10 +28,10 @@ INLINE Vec output_loss(uint function, Vec output, Vec target, Vec* answer, Vec* 
 
 INLINE Vec targets_of(const Context* c, const Op* op, uint row, uint column) {
     if (!(op->flags & FLAG_LABELS)) {
-        return load(c, cell_offset(op->b, row, column));
+        return load(cell(c, op->b, row, column));
     }
     // A single output stands for the second of two classes.
-    const float label = c->memory[cell_offset(op->b, row, 0)];
+    const float label = *cell(c, op->b, row, 0);
     return op->columns == 1 ? (Vec)(label) : one_hot(column, (uint)label);
 }
 
@@ -41,7 +41,7 @@ INLINE Vec delta_of(const Context* c, const Op* op, uint row, uint column, Vec d
 }
 
 INLINE Vec outputs_of(const Context* c, const Op* op, uint row, uint column) {
-    return padded(load(c, cell_offset(op->a, row, column)), column, op->columns, -INFINITY);
+    return padded(load(cell(c, op->a, row, column)), column, op->columns, -INFINITY);
 }
 
 // Goes through this lane's columns. All but softmax, which needs the whole row, are done after it.
@@ -55,13 +55,14 @@ INLINE Tally tally_columns(const Context* c, const Op* op, Tile tile, uint row) 
 
     Vec guesses = MAXFLOAT, totals = 0.0f, errors = 0.0f;
     FOR_MY_COLUMNS (column, op, tile) {
-        const uint offset = cell_offset(op->out, row, column);
+        global float* at = cell(c, op->out, row, column);
         const Vec outputs = outputs_of(c, op, row, column);
         guesses = outputs == top ? SMALLER(guesses, convert_vec(columns_from(column))) : guesses;
         Vec result;
         if (op->function == LOSS_CROSS_ENTROPY) {
-            result = exp(outputs - top);
+            result = quick_exp(outputs - top);
             totals += result;
+            errors += targets_of(c, op, row, column) > 0.0f ? outputs : (Vec)(0.0f);
         } else {
             const Vec targets = targets_of(c, op, row, column);
             Vec derivative;
@@ -69,10 +70,13 @@ INLINE Tally tally_columns(const Context* c, const Op* op, Tile tile, uint row) 
             totals += padded(losses, column, op->columns, 0.0f);
             errors += padded(fabs(result - targets), column, op->columns, 0.0f);
             if (!(op->flags & FLAG_INFERENCE)) {
-                result = delta_of(c, op, row, column, derivative * load(c, offset) * c->burst.output_share);
+                result = delta_of(c, op, row, column, derivative * load(at) * c->burst.output_share);
             }
         }
-        store(c, offset, result);
+        // A CPU keeps the exponentials for later. A GPU works them out again sooner than it loads them.
+        if (GROUP == 1 || op->function != LOSS_CROSS_ENTROPY) {
+            store(at, result);
+        }
     }
     const Tally tally = {top, smallest_of(guesses), sum_of(totals), sum_of(errors)};
     return tally;
@@ -83,6 +87,9 @@ INLINE Tally merge_lanes(const Context* c, const Op* op, Tally mine) {
 #if GROUP == 1
     return mine;
 #else
+    if (LANES(op) == 1) {
+        return mine;
+    }
     c->scratch[ITEM] = (float4)(mine.top, mine.guess, mine.total, mine.error);
     barrier(CLK_LOCAL_MEM_FENCE);
     local const float4* lanes = c->scratch + ITEM - LANE(op);
@@ -93,7 +100,7 @@ INLINE Tally merge_lanes(const Context* c, const Op* op, Tally mine) {
     for (uint i = 0; i < LANES(op); ++i) {
         const float4 lane = lanes[i];
         all.guess = lane.x == all.top ? SMALLER(lane.y, all.guess) : all.guess;
-        all.total += op->function == LOSS_CROSS_ENTROPY ? lane.z * exp(lane.x - all.top) : lane.z;
+        all.total += op->function == LOSS_CROSS_ENTROPY ? lane.z * quick_exp(lane.x - all.top) : lane.z;
         all.error += lane.w;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -101,12 +108,12 @@ INLINE Tally merge_lanes(const Context* c, const Op* op, Tally mine) {
 #endif
 }
 
-INLINE void normalize_softmax(const Context* c, const Op* op, Tile tile, uint row, Tally mine, Tally all) {
-    const float scale = (GROUP == 1 ? 1.0f : exp(mine.top - all.top)) / all.total;
-    FOR_MY_COLUMNS (column, op, tile) {
-        const uint offset = cell_offset(op->out, row, column);
-        const Vec probabilities = load(c, offset) * scale;
-        store(c, offset,
+INLINE void normalize_softmax(const Context* c, const Op* op, Tile tile, uint row, Tally all) {
+    const float scale = quick_divide(1.0f, all.total);
+    FOR_MY_COLUMNS(column, op, tile) {
+        global float* at = cell(c, op->out, row, column);
+        const Vec probabilities = scale * (GROUP == 1 ? load(at) : quick_exp(outputs_of(c, op, row, column) - all.top));
+        store(at,
               op->flags & FLAG_INFERENCE
                   ? probabilities
                   : delta_of(c, op, row, column, probabilities - targets_of(c, op, row, column)));
@@ -118,10 +125,10 @@ INLINE float2 score_of(const Context* c, const Op* op, uint row, Tally all) {
     if (!(op->flags & FLAG_LABELS)) {
         return (float2)(all.total, all.error) * c->burst.output_share;
     }
-    const float label = c->memory[cell_offset(op->b, row, 0)];
+    const float label = *cell(c, op->b, row, 0);
     const bool right = op->columns == 1 ? (all.top > 0.0f) == (label != 0.0f) : all.guess == label;
     const float loss = op->function == LOSS_CROSS_ENTROPY
-                           ? log(all.total) + (all.top - c->memory[cell_offset(op->a, row, (uint)label)])
+                           ? log(all.total) + (all.top - all.error)
                            : all.total * c->burst.output_share;
     return (float2)(loss, right ? 1.0f : 0.0f);
 }
@@ -129,8 +136,8 @@ INLINE float2 score_of(const Context* c, const Op* op, uint row, Tally all) {
 INLINE void score_rows(const Context* c, const Op* op, Tile tile) {
     global float2* scores =
         (global float2*)(c->memory + c->burst.scores) + c->pass_number * c->burst.pass_rows;
-    for (uint first = tile.row; first < tile.row_end; first += ROWS_AT_ONCE(op)) {
-        const uint row = first + (ITEM >> LANE_SHIFT(op));
+    for (uint first = 0; first < op->tile_rows; first += ROWS_AT_ONCE(op)) {
+        const uint row = tile.row + first + (ITEM >> LANE_SHIFT(op));
         Tally mine = {0.0f, 0.0f, 0.0f, 0.0f};
         if (row < tile.row_end) {
             mine = tally_columns(c, op, tile, row);
@@ -138,7 +145,7 @@ INLINE void score_rows(const Context* c, const Op* op, Tile tile) {
         const Tally all = merge_lanes(c, op, mine);
         if (row < tile.row_end) {
             if (op->function == LOSS_CROSS_ENTROPY) {
-                normalize_softmax(c, op, tile, row, mine, all);
+                normalize_softmax(c, op, tile, row, all);
             }
             if (LANE(op) == 0) {
                 scores[row] = score_of(c, op, row, all);

@@ -5,8 +5,8 @@ INLINE void run_task(const Context* c, const Op* op, uint task) {
     tile.row = (op->tiles_across == 1 ? task : task / op->tiles_across) * op->tile_rows;
     tile.column = (op->tiles_across == 1 ? 0 : task % op->tiles_across) * op->tile_columns;
     const uint rows = op->flags & FLAG_INFERENCE ? c->pass.rows : op->rows;
-    tile.row_end = clamp(rows, tile.row, tile.row + op->tile_rows);
-    tile.column_end = min(op->columns, tile.column + op->tile_columns);
+    tile.row_end = SMALLER(rows, tile.row + op->tile_rows);
+    tile.column_end = SMALLER(op->columns, tile.column + op->tile_columns);
 
     if (op->kind <= OP_GATHER_TARGETS) {
         gather(c, op, tile);

@@ -5,7 +5,7 @@ INLINE void sum_chunks(const Context* c, const Op* op, Tile tile) {
     FOR_MY_ROWS (chunk, op, tile) {
         Vec sums = 0.0f;
         for (uint i = chunk * SUM_CHUNK; i < min((chunk + 1) * SUM_CHUNK, op->depth); i += VEC) {
-            const Vec values = load(c, op->a.start + i);
+            const Vec values = load(c->memory + op->a.start + i);
             sums = op->kind == OP_SQUARES ? fma(values, values, sums) : sums + values;
         }
         c->memory[op->out.start + chunk] = sum_of(sums);
@@ -20,9 +20,9 @@ INLINE void update_weights(const Context* c, const Op* op, Tile tile) {
     }
     FOR_MY_ROWS (row, op, tile) {
         FOR_MY_COLUMNS (column, op, tile) {
-            const uint offset = cell_offset(op->out, row, column);
-            const Vec gradient = load(c, state_offset(op, offset, STATE_GRADIENT));
-            optimize(c, op, row, offset, load_weights(c, op, offset), gradient * scale);
+            global float* at = cell(c, op->out, row, column);
+            const Vec gradient = load(state_of(op, at, STATE_GRADIENT));
+            optimize(c, op, row, at, load_weights(op, at), gradient * scale);
         }
     }
 }

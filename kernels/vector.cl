@@ -54,3 +54,14 @@ INLINE Vec padded(Vec values, uint column, uint end, Vec padding) {
 INLINE Vec one_hot(uint column, uint hot) {
     return columns_from(column) == (int)hot ? (Vec)(1.0f) : (Vec)(0.0f);
 }
+
+// A GPU's own instructions are within a few units of the last place, and several times as fast.
+#if GROUP > 1
+#define quick_exp native_exp
+#define quick_sqrt native_sqrt
+#define quick_divide native_divide
+#else
+#define quick_exp exp
+#define quick_sqrt sqrt
+#define quick_divide(a, b) ((a) / (b))
+#endif

@@ -8,10 +8,12 @@ namespace epochscope::records {
 
 enum {
     PANEL = 16,            // columns in a panel of a matrix
+    WARP = 32, // work-items that a GPU runs in step
     SUM_CHUNK = 256,       // floats that one work-item adds up in OP_SUM and OP_SQUARES
     SCORE_CHUNK = 64,      // rows whose scores one work-item adds up
     SCRATCH_FLOATS = 6144, // local memory of a GPU work-group: 24 KB of the guaranteed 32
-    SCRATCH_SKEW = 4       // extra floats in a line of local memory, against bank conflicts
+    SCRATCH_SKEW = 4,      // extra floats in a line of local memory, against bank conflicts
+    GAVE_UP_WAITING = 1 << 30 // in the counter at Burst::arrivals
 };
 
 enum OpKind {
@@ -33,7 +35,9 @@ enum OpFlag {
     FLAG_AHEAD = 4,     // gathers for the next pass
     FLAG_LABELS = 8,    // a target is a class number
     FLAG_CLIP = 16,     // the gradient's norm is limited
-    FLAG_STEP_END = 32  // runs only in the last pass of a step
+    FLAG_STEP_END = 32, // runs only in the last pass of a step
+    FLAG_DECAYS = 64, // L1 or L2 is on
+    FLAG_MOMENTUM = 128 // the optimiser keeps a first moment
 };
 
 // A layer's weights are followed, Op::state_stride apart, by these arrays of the same shape.
@@ -81,6 +85,7 @@ struct Burst {
     unsigned picks;  // offset of each pass's sample numbers
     unsigned scores; // offset of each picked sample's loss and measure
     unsigned totals; // offset of their sums
+    unsigned arrivals; // offset of the counter at which a resident grid waits
     unsigned shuffles, seed, set_rows, shuffle_side;
     unsigned has_bytes, has_targets;
     float output_share; // 1 / outputs, from the host: a compiler and a GPU may divide differently
@@ -88,8 +93,9 @@ struct Burst {
     float momentum, second_decay, epsilon, l1, l2, clip;
 };
 
+// From the matrix's start.
 static inline unsigned cell_offset(struct Matrix matrix, unsigned row, unsigned column) {
-    return matrix.start + column / PANEL * matrix.panel_stride + row * PANEL + column % PANEL;
+    return column / PANEL * matrix.panel_stride + row * PANEL + column % PANEL;
 }
 
 static inline unsigned divide_up(unsigned count, unsigned unit) {

@@ -30,7 +30,7 @@ INLINE void pack_b(const Context* c, const Op* op, Vec packed[][BLOCK_VECS], uin
     for (uint j = 0; j < vecs; ++j) {
         if (b_runs_along_depth(op)) {
             for (uint k = 0; k < depth; k += VEC) {
-                global const float* from = c->memory + cell_offset(op->b, column + j * VEC, first + k);
+                global const float* from = cell(c, op->b, column + j * VEC, first + k);
                 Vec square[VEC];
                 UNROLL for (uint i = 0; i < VEC; ++i) {
                     square[i] = *(global const Vec*)(from + i * PANEL);
@@ -41,7 +41,7 @@ INLINE void pack_b(const Context* c, const Op* op, Vec packed[][BLOCK_VECS], uin
                 }
             }
         } else {
-            global const float* from = c->memory + cell_offset(op->b, first, column + j * VEC);
+            global const float* from = cell(c, op->b, first, column + j * VEC);
             for (size_t k = 0; k < depth; ++k) {
                 packed[k][j] = *(global const Vec*)(from + k * PANEL);
             }
@@ -106,7 +106,7 @@ INLINE void multiply_strip(const Context* c, const Op* op, uint first_row, uint 
         for (uint row = first_row; row < row_end; row += BLOCK_ROWS) {
             Block* carried = unfinished + (row - first_row) / BLOCK_ROWS;
             Block* block = op->depth <= DEPTH_CHUNK ? unfinished : carried;
-            global const float* a = c->memory + operand_offset(op->a, a_runs_along_depth(op), row, k);
+            global const float* a = operand_cell(c, op->a, a_runs_along_depth(op), row, k);
             accumulate_any_width(block, k ? carried : 0, a, op->a.panel_stride, packed[0], depth, vecs,
                                  a_runs_along_depth(op));
             if (!last) {

@@ -1,6 +1,5 @@
 // How a warp holds a 16 × 16 block for mma.m16n8k8. The instruction's rows, columns and depths
 // may stand for any of the block's, so they are assigned to make every load a wide one.
-#define WARP 32U
 
 // A lane's share of a block: four depths of each of two lines.
 typedef struct {
@@ -32,25 +31,24 @@ INLINE Fragment load_fragment(global const float* block, bool along_depth, uint 
     return fragment;
 }
 
-// Tensor cores drop the low 13 bits; adding half of the last kept place first makes that round.
-// An integer addition would turn NVIDIA's NaN, 0x7fffffff, into zero.
-INLINE float4 round_for_tf32(float4 x) {
-    return fma(as_float4(as_uint4(x) & 0xff800000U), (float4)(0x1p-11f), x);
-}
-
 // The registers of one instruction, which covers one half of the depth and one line of b's lanes.
 INLINE float4 a_registers(Fragment a, uint part) {
-    return round_for_tf32(part ? (float4)(a.first.z, a.second.z, a.first.w, a.second.w)
-                               : (float4)(a.first.x, a.second.x, a.first.y, a.second.y));
+    return part ? (float4)(a.first.z, a.second.z, a.first.w, a.second.w) : (float4)(a.first.x, a.second.x, a.first.y, a.second.y);
 }
 
 INLINE float2 b_registers(Fragment b, uint part, uint line) {
-    const float4 depths = round_for_tf32(line ? b.second : b.first);
+    const float4 depths = line ? b.second : b.first;
     return part ? depths.hi : depths.lo;
 }
 
+// Tensor cores drop each factor's low 13 bits, which shrinks it by 2⁻¹¹ / (2 ln 2) on average.
+// Rounding the factors first would cost more than the product, so the sum is scaled back instead.
+#define TRUNCATION_AMENDS (1.0f + 0x1p-11f * M_LOG2E_F)
+
 // From the two instructions' results: four neighbouring columns in each of the lane's two rows.
 INLINE Fragment rows_of_result(float4 first, float4 second, bool b_along_depth) {
+    first *= TRUNCATION_AMENDS;
+    second *= TRUNCATION_AMENDS;
     Fragment rows;
     rows.first =
         b_along_depth ? (float4)(first.xy, second.xy) : (float4)(first.x, second.x, first.y, second.y);

@@ -2,11 +2,11 @@
 // tested on any device. A lane sees another's registers by loading what that lane would load.
 typedef struct {
     global const float* block;
-    bool along_depth;
+    bool along_depth, exists;
 } Operand;
 
-INLINE Operand fetch_operand(global const float* block, bool along_depth) {
-    const Operand operand = {block, along_depth};
+INLINE Operand fetch_operand(global const float* block, bool along_depth, bool exists) {
+    const Operand operand = {block, along_depth, exists};
     return operand;
 }
 
@@ -31,6 +31,6 @@ static __attribute__((noinline)) float4 emulate_mma(float4 sums, global const fl
 }
 
 INLINE float4 mma(float4 sums, Operand left, Operand right, uint part, uint line) {
-    return emulate_mma(sums, left.block, left.along_depth, right.block, right.along_depth, part, line,
+    return !left.exists ? sums : emulate_mma(sums, left.block, left.along_depth, right.block, right.along_depth, part, line,
                        ITEM % WARP);
 }

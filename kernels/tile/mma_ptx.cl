@@ -1,8 +1,9 @@
 // mma.m16n8k8 on NVIDIA's tensor cores, compute capability 8.0 and later.
 typedef Fragment Operand;
 
-INLINE Operand fetch_operand(global const float* block, bool along_depth) {
-    return load_fragment(block, along_depth, ITEM % WARP);
+INLINE Operand fetch_operand(global const float* block, bool along_depth, bool exists) {
+    const Fragment zeros = {(float4)(0.0f), (float4)(0.0f)};
+    return exists ? load_fragment(block, along_depth, ITEM % WARP) : zeros;
 }
 
 INLINE float4 mma(float4 sums, Operand left, Operand right, uint part, uint line) {

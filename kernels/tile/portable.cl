@@ -9,15 +9,15 @@ INLINE void stage_operand(const Context* c, local float* to, uint stride, Matrix
         const uint block = quad / 64, down = quad / 4 % PANEL, across = quad % 4 * 4;
         const uint line = block % blocks_across * PANEL + (along_depth ? down : across);
         const uint k = block / blocks_across * PANEL + (along_depth ? across : down);
-        const float4 values = load(c, operand_offset(from, along_depth, first_line + line, first_k + k));
-        local float* cell = to + k * stride + line;
+        const float4 values = load(operand_cell(c, from, along_depth, first_line + line, first_k + k));
+        local float* place = to + k * stride + line;
         if (along_depth) {
-            cell[0] = values.x;
-            cell[stride] = values.y;
-            cell[2 * stride] = values.z;
-            cell[3 * stride] = values.w;
+            place[0] = values.x;
+            place[stride] = values.y;
+            place[2 * stride] = values.z;
+            place[3 * stride] = values.w;
         } else {
-            *(local float4*)cell = values;
+            *(local float4*)place = values;
         }
     }
 }

@@ -1,9 +1,20 @@
 // The matrix tile for tensor cores. Each warp reads its operands straight into registers.
 // Small products go 16 × 16 a warp and split their depth over warps; large ones go 64 × 32.
 #define WARPS (GROUP / WARP)
-#define STEPS_IN_FLIGHT 4 // 16-deep steps loaded before the first is used
 #define LARGE_DOWN 4
 #define LARGE_ACROSS 2
+
+// Loads are started this many 16-deep steps, or this many blocks, before their use. Only with known
+// sizes are there registers to spare.
+#ifdef SPECIALIZED
+#ifndef STEPS_IN_FLIGHT
+#define STEPS_IN_FLIGHT (GROUP > 256 ? 4 : 8)
+#endif
+#define BLOCKS_IN_FLIGHT (GROUP > 256 ? 2 : 4)
+#else
+#define STEPS_IN_FLIGHT 2
+#define BLOCKS_IN_FLIGHT 1
+#endif
 
 typedef struct {
     float4 line[2];
@@ -14,38 +25,41 @@ INLINE Sums no_sums(void) {
     return sums;
 }
 
-INLINE void add_product(Sums* sums, Operand a, Operand b) {
-    UNROLL for (uint part = 0; part < 2; ++part) {
-        UNROLL for (uint line = 0; line < 2; ++line) {
-            sums->line[line] = mma(sums->line[line], a, b, part, line);
-        }
+INLINE void add_product(Sums* sums, Operand a, Operand b, uint part) {
+    UNROLL for (uint line = 0; line < 2; ++line) {
+        sums->line[line] = mma(sums->line[line], a, b, part, line);
     }
 }
 
-INLINE Operand fetch_step(const Context* c, Matrix matrix, bool along_depth, uint line, uint step) {
+// Lines past the edge repeat the last block, and their sums are dropped. Steps past it are zeros.
+INLINE Operand fetch_step(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines, uint step, bool exists) {
     const uint stride = along_depth ? matrix.panel_stride : PANEL * PANEL;
-    return fetch_operand(c->memory + operand_offset(matrix, along_depth, line, 0) + (size_t)step * stride,
-                         along_depth);
+    global const float* first = operand_cell(c, matrix, along_depth, min(line, (lines - 1) / PANEL * PANEL), 0);
+    return fetch_operand(first + (size_t)step * stride, along_depth, exists);
 }
 
-INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column, uint step, uint end,
-                          bool a_along, bool b_along) {
-    Sums sums = no_sums();
-    ROLLED for (; step < end; step += STEPS_IN_FLIGHT) {
-        Operand a[STEPS_IN_FLIGHT], b[STEPS_IN_FLIGHT];
+// `count` steps from `first` on, of the block at (row, column).
+INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column, uint first, uint count, bool a_along, bool b_along) {
+    const uint steps = divide_up(op->depth, PANEL);
+    Operand a[STEPS_IN_FLIGHT], b[STEPS_IN_FLIGHT];
+    Sums halves[2] = {no_sums(), no_sums()}; // Two chains, since an instruction takes long to finish.
+    ROLLED for (uint done = 0; done < count; done += STEPS_IN_FLIGHT) {
         UNROLL for (uint i = 0; i < STEPS_IN_FLIGHT; ++i) {
-            if (step + i < end) {
-                a[i] = fetch_step(c, op->a, a_along, row, step + i);
-                b[i] = fetch_step(c, op->b, b_along, column, step + i);
+            if (done + i < count) {
+                const uint step = first + done + i;
+                const bool exists = op->split_shift == 0 || step < steps;
+                a[i] = fetch_step(c, op->a, a_along, row, op->rows, step, exists);
+                b[i] = fetch_step(c, op->b, b_along, column, op->columns, step, exists);
             }
         }
         UNROLL for (uint i = 0; i < STEPS_IN_FLIGHT; ++i) {
-            if (step + i < end) {
-                add_product(&sums, a[i], b[i]);
+            if (done + i < count) {
+                add_product(halves, a[i], b[i], 0);
+                add_product(halves + 1, a[i], b[i], 1);
             }
         }
     }
-    return rows_of_result(sums.line[0], sums.line[1], b_along);
+    return rows_of_result(halves[0].line[0] + halves[1].line[0], halves[0].line[1] + halves[1].line[1], b_along);
 }
 
 // The two vectors that a lane finishes of the 16 × 16 block at (row, column).
@@ -56,11 +70,11 @@ typedef struct {
 } Share;
 
 INLINE Share prepare_share(const Context* c, const Op* op, Tile tile, uint row, uint column, bool wanted) {
+    const bool along_depth = a_runs_along_depth(op);
     Share share;
     share.column = column + ITEM % 4 * 4;
     UNROLL for (uint i = 0; i < 2; ++i) {
-        share.row[i] =
-            row + first_line(a_runs_along_depth(op), ITEM % WARP) + i * line_gap(a_runs_along_depth(op));
+        share.row[i] = row + first_line(along_depth, ITEM % WARP) + i * line_gap(along_depth);
         share.live[i] = wanted && share.row[i] < tile.row_end && share.column < tile.column_end;
         if (share.live[i]) {
             share.held[i] = prepare(c, op, share.row[i], share.column);
@@ -82,35 +96,46 @@ INLINE Fragment add_splits(const Context* c, Fragment sums, uint split, uint spl
     c->scratch[ITEM] = sums.first;
     c->scratch[GROUP + ITEM] = sums.second;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint other = 1; other < (split ? 0 : splits); ++other) {
-        sums.first += c->scratch[ITEM + other * WARP];
-        sums.second += c->scratch[GROUP + ITEM + other * WARP];
+    if (split == 0) {
+        for (uint other = 1; other < splits; ++other) {
+            sums.first += c->scratch[ITEM + other * WARP];
+            sums.second += c->scratch[GROUP + ITEM + other * WARP];
+        }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return sums;
 }
 
 INLINE void multiply_small(const Context* c, const Op* op, Tile tile) {
-    const uint across = divide_up(tile.column_end - tile.column, PANEL);
-    const uint units = across * divide_up(tile.row_end - tile.row, PANEL) << op->split_shift;
-    const uint steps = divide_up(op->depth, PANEL), splits = 1U << op->split_shift;
-    const uint warp = (ITEM / WARP - op->first_warp) % WARPS, split = warp & (splits - 1);
-    const uint step = split * steps >> op->split_shift, end = (split + 1) * steps >> op->split_shift;
-    ROLLED for (uint first = 0; first < units; first += WARPS) {
+    const uint across = divide_up(op->tile_columns, PANEL), splits = 1U << op->split_shift;
+    const uint units = across * divide_up(op->tile_rows, PANEL) * splits;
+    const uint steps = (divide_up(op->depth, PANEL) + splits - 1) >> op->split_shift;
+    const uint warp = ROTATED_ITEM(op) / WARP, split = warp & (splits - 1);
+    const uint at_once = BLOCKS_IN_FLIGHT == 1 ? 1 : LARGER(SMALLER(SMALLER(STEPS_IN_FLIGHT / steps, divide_up(units, WARPS)), BLOCKS_IN_FLIGHT), 1);
+    ROLLED for (uint first = 0; first < units; first += at_once * WARPS) {
+        Share shares[BLOCKS_IN_FLIGHT];
+        Fragment sums[BLOCKS_IN_FLIGHT];
         const bool busy = first + warp < units;
-        const uint block = (first + warp) >> op->split_shift;
-        const uint row = tile.row + block / across * PANEL, column = tile.column + block % across * PANEL;
-        const Share share = prepare_share(c, op, tile, row, column, busy && split == 0);
-        Fragment sums = {(float4)(0.0f), (float4)(0.0f)};
         if (busy) {
-            sums = b_runs_along_depth(op)   ? sum_small(c, op, row, column, step, end, true, true)
-                   : a_runs_along_depth(op) ? sum_small(c, op, row, column, step, end, true, false)
-                                            : sum_small(c, op, row, column, step, end, false, false);
+            UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
+                if (i < at_once) {
+                    const uint block = (first + i * WARPS + warp) >> op->split_shift;
+                    const uint row = tile.row + block / across * PANEL, column = tile.column + block % across * PANEL;
+                    shares[i] = prepare_share(c, op, tile, row, column, split == 0);
+                    sums[i] = b_runs_along_depth(op)   ? sum_small(c, op, row, column, split * steps, steps, true, true)
+                              : a_runs_along_depth(op) ? sum_small(c, op, row, column, split * steps, steps, true, false)
+                                                       : sum_small(c, op, row, column, split * steps, steps, false, false);
+                }
+            }
         }
-        if (splits > 1) {
-            sums = add_splits(c, sums, split, splits);
+        UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
+            if (i < at_once && splits > 1) {
+                sums[i] = add_splits(c, sums[i], split, splits);
+            }
+            if (i < at_once && busy) {
+                finish_share(c, op, shares + i, sums[i]);
+            }
         }
-        finish_share(c, op, &share, sums);
     }
 }
 
@@ -118,34 +143,31 @@ typedef struct {
     Operand a[LARGE_DOWN], b[LARGE_ACROSS];
 } LargeStep;
 
-// Blocks past the edge repeat the last one, and their sums are dropped.
-INLINE LargeStep fetch_large(const Context* c, const Op* op, uint row, uint column, uint step, bool a_along,
-                             bool b_along) {
+INLINE LargeStep fetch_large(const Context* c, const Op* op, uint row, uint column, uint step, bool a_along, bool b_along) {
+    const bool exists = step < divide_up(op->depth, PANEL);
     LargeStep fetched;
     UNROLL for (uint i = 0; i < LARGE_DOWN; ++i) {
-        fetched.a[i] =
-            fetch_step(c, op->a, a_along, min(row + i * PANEL, (op->rows - 1) / PANEL * PANEL), step);
+        fetched.a[i] = fetch_step(c, op->a, a_along, row + i * PANEL, op->rows, step, exists);
     }
     UNROLL for (uint j = 0; j < LARGE_ACROSS; ++j) {
-        fetched.b[j] =
-            fetch_step(c, op->b, b_along, min(column + j * PANEL, (op->columns - 1) / PANEL * PANEL), step);
+        fetched.b[j] = fetch_step(c, op->b, b_along, column + j * PANEL, op->columns, step, exists);
     }
     return fetched;
 }
 
-INLINE void sum_large(const Context* c, const Op* op, Fragment* results, uint row, uint column, bool a_along,
-                      bool b_along) {
+INLINE void sum_large(const Context* c, const Op* op, Fragment* results, uint row, uint column, bool a_along, bool b_along) {
     Sums sums[LARGE_DOWN * LARGE_ACROSS];
     UNROLL for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
         sums[i] = no_sums();
     }
-    const uint steps = divide_up(op->depth, PANEL);
-    LargeStep next = fetch_large(c, op, row, column, 0, a_along, b_along);
-    ROLLED for (uint step = 0; step < steps; ++step) {
-        const LargeStep now = next;
-        next = fetch_large(c, op, row, column, min(step + 1, steps - 1), a_along, b_along);
-        UNROLL for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
-            add_product(sums + i, now.a[i / LARGE_ACROSS], now.b[i % LARGE_ACROSS]);
+    LargeStep ring[2] = {fetch_large(c, op, row, column, 0, a_along, b_along)};
+    ROLLED for (uint step = 0; step < divide_up(op->depth, PANEL); step += 2) {
+        UNROLL for (uint now = 0; now < 2; ++now) {
+            ring[1 - now] = fetch_large(c, op, row, column, step + now + 1, a_along, b_along);
+            UNROLL for (uint i = 0; i < 2 * LARGE_DOWN * LARGE_ACROSS; ++i) {
+                const uint block = i % (LARGE_DOWN * LARGE_ACROSS), part = i / (LARGE_DOWN * LARGE_ACROSS);
+                add_product(sums + block, ring[now].a[block / LARGE_ACROSS], ring[now].b[block % LARGE_ACROSS], part);
+            }
         }
     }
     UNROLL for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
@@ -154,11 +176,14 @@ INLINE void sum_large(const Context* c, const Op* op, Fragment* results, uint ro
 }
 
 INLINE void multiply_large(const Context* c, const Op* op, Tile tile) {
-    const uint across = divide_up(tile.column_end - tile.column, LARGE_ACROSS * PANEL);
-    const uint blocks = across * divide_up(tile.row_end - tile.row, LARGE_DOWN * PANEL);
+    const uint across = divide_up(op->tile_columns, LARGE_ACROSS * PANEL);
+    const uint blocks = across * divide_up(op->tile_rows, LARGE_DOWN * PANEL);
     ROLLED for (uint block = ITEM / WARP; block < blocks; block += WARPS) {
         const uint row = tile.row + block / across * LARGE_DOWN * PANEL;
         const uint column = tile.column + block % across * LARGE_ACROSS * PANEL;
+        if (row >= tile.row_end || column >= tile.column_end) {
+            continue;
+        }
         Fragment results[LARGE_DOWN * LARGE_ACROSS];
         if (b_runs_along_depth(op)) {
             sum_large(c, op, results, row, column, true, true);
@@ -167,10 +192,14 @@ INLINE void multiply_large(const Context* c, const Op* op, Tile tile) {
         } else {
             sum_large(c, op, results, row, column, false, false);
         }
-        UNROLL_IF_KNOWN for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
-            const Share share = prepare_share(c, op, tile, row + i / LARGE_ACROSS * PANEL,
-                                              column + i % LARGE_ACROSS * PANEL, true);
-            finish_share(c, op, &share, results[i]);
+        UNROLL_IF_KNOWN for (uint first = 0; first < LARGE_DOWN * LARGE_ACROSS; first += BLOCKS_IN_FLIGHT) {
+            Share shares[BLOCKS_IN_FLIGHT];
+            UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
+                shares[i] = prepare_share(c, op, tile, row + (first + i) / LARGE_ACROSS * PANEL, column + (first + i) % LARGE_ACROSS * PANEL, true);
+            }
+            UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
+                finish_share(c, op, shares + i, results[first + i]);
+            }
         }
     }
 }

@@ -59,7 +59,7 @@ Backend openDevice(const std::string& wanted, bool portableOnly) {
     const Device& device = devices[chooseDevice(devices, wanted)];
     auto variants = variantsFor(device);
     std::erase_if(variants,
-                  [&](const Variant& variant) { return portableOnly && variant.body != TileBody::Portable; });
+                  [&](const Variant& variant) { return portableOnly && (variant.body != TileBody::Portable || variant.hasPtx); });
     return {device, userProgramCache(), variants};
 }
 

@@ -9,14 +9,14 @@ using namespace records;
 
 /// The floats from a matrix's start to the end of its last row.
 std::size_t extentOf(Matrix matrix, unsigned rows, unsigned columns) {
-    return cell_offset(matrix, rows - 1, round_up(columns, PANEL) - 1) + 1 - matrix.start;
+    return cell_offset(matrix, rows - 1, round_up(columns, PANEL) - 1) + 1;
 }
 
 /// Calls `copy(offset in panels, offset in plain rows, count)` for each run of cells.
 void forEachRun(Matrix matrix, unsigned rows, unsigned columns, const auto& copy) {
     for (unsigned column = 0; column < columns; column += PANEL) {
         for (unsigned row = 0; row < rows; ++row) {
-            copy(cell_offset(matrix, row, column) - matrix.start, std::size_t{row} * columns + column,
+            copy(cell_offset(matrix, row, column), std::size_t{row} * columns + column,
                  std::min<unsigned>(PANEL, columns - column));
         }
     }
@@ -55,7 +55,7 @@ void DeviceMemory::clear(unsigned offset, std::size_t floats) {
 void DeviceMemory::fillBiasColumn(Matrix matrix, unsigned column) {
     cl_float16 row{};
     row.s[column % PANEL] = 1;
-    const std::size_t panel = cell_offset(matrix, 0, column / PANEL * PANEL);
+    const std::size_t panel = matrix.start + cell_offset(matrix, 0, column / PANEL * PANEL);
     for (const std::size_t start : {panel, panel + matrix.flip}) {
         opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, row, start * sizeof(float),
                                                           matrix.panel_stride * sizeof(float)),
@@ -73,6 +73,23 @@ void DeviceMemory::read(unsigned offset, std::span<float> values) const {
     opencl::check(m_queue->commands.enqueueReadBuffer(m_buffer, CL_TRUE, offset * sizeof(float),
                                                       values.size_bytes(), values.data()),
                   "reading results from the device");
+}
+
+std::size_t DeviceMemory::stateBytes() const {
+    return std::size_t{m_layout.stateStride} * (m_layout.storesGradient ? STATE_GRADIENT + 1 : STATE_GRADIENT) * sizeof(float);
+}
+
+void DeviceMemory::backUpState() {
+    cl_int status = CL_SUCCESS;
+    if (m_backup() == nullptr) {
+        m_backup = cl::Buffer(m_queue->context, CL_MEM_READ_WRITE, stateBytes(), nullptr, &status);
+        opencl::check(status, "making room for the network");
+    }
+    opencl::check(m_queue->commands.enqueueCopyBuffer(m_buffer, m_backup, m_layout.weights.front().start * sizeof(float), 0, stateBytes()), "copying the weights");
+}
+
+void DeviceMemory::restoreState() {
+    opencl::check(m_queue->commands.enqueueCopyBuffer(m_backup, m_buffer, 0, m_layout.weights.front().start * sizeof(float), stateBytes()), "copying the weights");
 }
 
 void DeviceMemory::writeMatrix(Matrix matrix, unsigned columns, std::span<const float> values) {

@@ -28,12 +28,18 @@ public:
     void writeMatrix(records::Matrix matrix, unsigned columns, std::span<const float> values);
     void readMatrix(records::Matrix matrix, unsigned columns, std::span<float> values) const;
 
+    /// A second copy, on the device, of all that training changes for good.
+    void backUpState();
+    void restoreState();
+
 private:
+    [[nodiscard]] std::size_t stateBytes() const;
     void fillBiasColumn(records::Matrix matrix, unsigned column);
 
     std::shared_ptr<const opencl::Queue> m_queue;
     MemoryLayout m_layout;
     cl::Buffer m_buffer;
+    cl::Buffer m_backup;
 };
 
 } // namespace epochscope

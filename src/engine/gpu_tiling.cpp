@@ -8,7 +8,6 @@ namespace {
 
 using namespace records;
 
-constexpr unsigned warpSize = 32;
 /// Work-groups that keep a large GPU busy. A constant, because sums must not depend on the device's size.
 constexpr unsigned plentyOfGroups = 128;
 
@@ -121,7 +120,7 @@ private:
     }
 
     [[nodiscard]] double timeOfBlock() const override { return 0.015; }
-    [[nodiscard]] unsigned warps() const { return groupSize() / warpSize; }
+    [[nodiscard]] unsigned warps() const { return groupSize() / WARP; }
 };
 
 class PortableTiling final : public GpuTiling {

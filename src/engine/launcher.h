@@ -38,4 +38,10 @@ private:
     unsigned m_groupSize;
 };
 
+/// The kernels of a `Specialization`.
+struct SpecializedKernels {
+    std::vector<Launcher> launchers;
+    unsigned residentGroups = 0;
+};
+
 } // namespace epochscope

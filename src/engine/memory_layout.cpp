@@ -26,15 +26,8 @@ unsigned rowsWithin(const Network& network, std::uint64_t budget) {
 
 MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& settings) {
     reserve((sizeof(Burst) + maxBurstPasses * sizeof(Pass)) / sizeof(float));
-    picks = reserve(maxBurstRows);
-    scores = reserve(2ULL * maxBurstRows);
-    totals = reserve(2ULL * (maxBurstPasses + maxBurstRows / SCORE_CHUNK));
-    const std::uint64_t maxOps = 4 * network.layers.size() + 16;
-    trainingOps = reserve(maxOps * sizeof(Op) / sizeof(float));
-    inferenceOps = reserve(maxOps * sizeof(Op) / sizeof(float));
-
+    // What a step touches comes first, within reach of the offsets that fit in an instruction.
     training = reserveWorkspace(network, std::min(settings.batch, rowsWithin(network, 128ULL << 20U)), true);
-    inference = reserveWorkspace(network, rowsWithin(network, 32ULL << 20U), false);
     storesGradient = settings.clip > 0 || training.rows < settings.batch;
 
     const std::uint64_t firstWeight = floats;
@@ -52,6 +45,15 @@ MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& setti
             normLevels.push_back({reserve(count), count});
         }
     }
+
+    inference = reserveWorkspace(network, rowsWithin(network, 32ULL << 20U), false);
+    picks = reserve(maxBurstRows);
+    scores = reserve(2ULL * maxBurstRows);
+    arrivals = reserve(1);
+    totals = reserve(2ULL * (maxBurstPasses + maxBurstRows / SCORE_CHUNK));
+    const std::uint64_t maxOps = 4 * network.layers.size() + 16;
+    trainingOps = reserve(maxOps * sizeof(Op) / sizeof(float));
+    inferenceOps = reserve(maxOps * sizeof(Op) / sizeof(float));
 }
 
 unsigned MemoryLayout::reserve(std::uint64_t count) {

@@ -37,6 +37,7 @@ struct MemoryLayout {
     std::vector<SumLevel> normLevels; ///< From the gradient itself down to one number. Only for clipping.
     unsigned picks = 0;
     unsigned scores = 0;
+    unsigned arrivals = 0; ///< Just before the totals, to be read with them.
     unsigned totals = 0;
     unsigned trainingOps = 0;
     unsigned inferenceOps = 0;

@@ -54,11 +54,15 @@ Model::Model(const Kernels& training, const Kernels& exact, Network network, con
     validateSettings(m_settings);
     m_memory = std::make_unique<DeviceMemory>(training.queue, m_network, settings);
     const MemoryLayout& layout = m_memory->layout();
-    m_training = std::make_unique<PlanRunner>(training, *m_memory, layout.training, layout.trainingOps,
-                                              trainingOps(m_network, settings.optimizer, layout), schedule);
     m_inference = std::make_unique<PlanRunner>(exact, *m_memory, layout.inference, layout.inferenceOps,
                                                inferenceOps(m_network, layout), Schedule::Launches);
-    m_specializer = std::make_unique<Specializer>(training, m_training->plan());
+    planTraining(training, schedule);
+}
+
+void Model::planTraining(const Kernels& kernels, Schedule schedule) {
+    const MemoryLayout& layout = m_memory->layout();
+    m_training = std::make_unique<PlanRunner>(kernels, *m_memory, layout.training, layout.trainingOps, trainingOps(m_network, m_settings, layout), schedule);
+    m_specializer = std::make_unique<Specializer>(kernels, m_training->plan());
 }
 
 Model::~Model() = default;
@@ -72,7 +76,9 @@ void Model::retune(const TrainingSettings& settings) {
     if (!m_settings.differsOnlyLive(settings)) {
         throw std::invalid_argument("Only live settings can change during a run.");
     }
-    m_settings = settings;
+    if (optimizerFlags(std::exchange(m_settings, settings)) != optimizerFlags(settings)) {
+        planTraining(m_specializer->general(), schedule());
+    }
 }
 
 void Model::load(const ModelState& state) {
@@ -164,7 +170,7 @@ bool Model::isSpecialized() const {
 
 void Model::trySpecialized(const DeviceSamples& data, double rate) {
     auto kernels = m_specializer->take(*m_memory);
-    if (kernels.empty()) {
+    if (kernels.launchers.empty()) {
         return;
     }
     const ModelState before = save();
@@ -174,13 +180,13 @@ void Model::trySpecialized(const DeviceSamples& data, double rate) {
     };
     const auto expected = rehearse();
     load(before);
-    m_training->useStageKernels(std::move(kernels));
+    m_training->useKernels(std::move(kernels));
     try {
         if (rehearse() != expected) {
-            m_training->useStageKernels({});
+            m_training->useKernels({});
         }
     } catch (const DeviceError&) {
-        m_training->useStageKernels({});
+        m_training->useKernels({});
     }
     load(before);
 }

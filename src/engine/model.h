@@ -62,6 +62,7 @@ public:
     std::vector<std::vector<float>> activations(const DeviceSamples& data);
 
 private:
+    void planTraining(const Kernels& kernels, Schedule schedule);
     void expectFit(const DeviceSamples& data, bool needsTargets) const;
     [[nodiscard]] records::Matrix stateMatrix(std::size_t layer, records::StateArray array) const;
     [[nodiscard]] std::vector<float> readState(records::StateArray array) const;

@@ -53,7 +53,12 @@ PassOps inferenceOps(const Network& network, const MemoryLayout& layout) {
     return forwardOps(network, layout, layout.inference, FLAG_INFERENCE);
 }
 
-PassOps trainingOps(const Network& network, Optimizer optimizer, const MemoryLayout& layout) {
+unsigned optimizerFlags(const TrainingSettings& settings) {
+    const bool momentum = settings.optimizer >= Optimizer::Adam || (settings.optimizer != Optimizer::RmsProp && settings.momentum > 0);
+    return (momentum ? unsigned{FLAG_MOMENTUM} : 0U) | (settings.l1 > 0 || settings.l2 > 0 ? unsigned{FLAG_DECAYS} : 0U);
+}
+
+PassOps trainingOps(const Network& network, const TrainingSettings& settings, const MemoryLayout& layout) {
     const Workspace& space = layout.training;
     PassOps ops = forwardOps(network, layout, space, 0);
     for (std::size_t i = network.layers.size() - 1; i > 0; --i) {
@@ -67,15 +72,15 @@ PassOps trainingOps(const Network& network, Optimizer optimizer, const MemoryLay
                                   {to.start, 0, 0}, {from.start, 0, 0}));
     }
     for (std::size_t i = 0; i < network.layers.size(); ++i) {
-        Op op = makeOp(layout.storesGradient ? OP_GRADIENT : OP_LEARN, 0,
+        Op op = makeOp(layout.storesGradient ? OP_GRADIENT : OP_LEARN, optimizerFlags(settings),
                        {network.inputsOf(i) + 1, network.layers[i].units, space.rows}, layout.weights[i],
                        space.values[i], space.deltas[i]);
-        op.function = static_cast<unsigned>(optimizer);
+        op.function = static_cast<unsigned>(settings.optimizer);
         op.state_stride = layout.stateStride;
         ops.gradients.push_back(op);
         if (layout.storesGradient) {
             op.kind = OP_UPDATE;
-            op.flags = FLAG_STEP_END | (ops.norm.empty() ? 0U : unsigned{FLAG_CLIP});
+            op.flags |= FLAG_STEP_END | (ops.norm.empty() ? 0U : unsigned{FLAG_CLIP});
             op.a = ops.norm.empty() ? Matrix{} : ops.norm.back().out;
             ops.updates.push_back(op);
         }

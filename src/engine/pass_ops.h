@@ -15,7 +15,10 @@ struct PassOps {
     Ops updates;   ///< Independent of each other, at the end of a step.
 };
 
-PassOps trainingOps(const Network& network, Optimizer optimizer, const MemoryLayout& layout);
+/// Of the live settings, ops depend only on these flags.
+unsigned optimizerFlags(const TrainingSettings& settings);
+
+PassOps trainingOps(const Network& network, const TrainingSettings& settings, const MemoryLayout& layout);
 PassOps inferenceOps(const Network& network, const MemoryLayout& layout);
 
 inline bool isProduct(const records::Op& op) {

@@ -1,5 +1,7 @@
 #include "engine/plan.h"
 
+#include <algorithm>
+
 namespace epochscope {
 namespace {
 
@@ -21,39 +23,29 @@ public:
         if (ops.empty()) {
             return;
         }
-        Stage& stage = openStage(ops.front());
-        unsigned warps = 0;
-        for (Op op : ops) {
-            cutIntoTiles(op, alone() ? TileSize{op.rows, op.columns} : m_tiling.spreadTile(op));
-            if (!alone()) {
-                op.first_group = stage.groups;
-            } else if (isProduct(op) && op.split_shift == 0) {
-                op.first_warp = warps;
-                warps += divide_up(op.rows, PANEL) * divide_up(op.columns, PANEL);
-            }
-            stage.groups = op.first_group + op.tasks;
-            append(op);
-        }
+        openStage(ops.front());
+        m_busyWarps = 0;
+        addBeside(ops);
         waitInGroup(alone());
     }
 
-    /// Each group takes its own rows through as many ops as it can.
-    void addInOrder(const Ops& ops) {
-        bool chained = false;
-        for (Op op : ops) {
-            if (alone() || !m_tiling.joinsChain(op)) {
-                addSideBySide({op});
-                chained = false;
-                continue;
-            }
-            cutIntoTiles(op, {m_tiling.chainRows(op.rows), op.columns});
-            if (chained) {
-                waitInGroup(true);
+    /// Each group takes its own rows through as many ops as it can. `extras` need none of the ops,
+    /// and go beside the loss, which leaves most of the device idle.
+    void addInOrder(const Ops& ops, const Ops& extras) {
+        const auto joins = [&](const Op& op) { return !alone() && m_tiling.joinsChain(op); };
+        for (auto first = ops.begin(); first != ops.end();) {
+            const auto end = joins(*first) ? std::find_if_not(first, ops.end(), joins) : first + 1;
+            const Ops& beside = std::ranges::count(first, end, OP_LOSS, &Op::kind) > 0 ? extras : Ops{};
+            openStage(*first);
+            m_busyWarps = 0;
+            if (joins(*first)) {
+                addChain({first, end});
             } else {
-                openStage(op).groups = op.tasks;
+                addBeside({*first});
             }
-            append(op);
-            chained = true;
+            addBeside(beside);
+            waitInGroup(alone());
+            first = end;
         }
     }
 
@@ -68,12 +60,36 @@ public:
 private:
     [[nodiscard]] bool alone() const { return m_plan.schedule == Schedule::OneGroup; }
 
-    Stage& openStage(const Op& first) {
+    void addBeside(const Ops& ops) {
+        Stage& stage = m_plan.stages.back();
+        for (Op op : ops) {
+            cutIntoTiles(op, alone() ? TileSize{op.rows, op.columns} : m_tiling.spreadTile(op));
+            if (!alone()) {
+                op.first_group = stage.groups;
+            } else if (op.split_shift == 0) {
+                op.first_warp = m_busyWarps;
+                m_busyWarps += isProduct(op) ? divide_up(op.rows, PANEL) * divide_up(op.columns, PANEL) : divide_up(op.rows << op.lane_shift, WARP);
+            }
+            stage.groups = op.first_group + op.tasks;
+            append(op);
+        }
+    }
+
+    void addChain(const Ops& ops) {
+        Stage& stage = m_plan.stages.back();
+        for (Op op : ops) {
+            cutIntoTiles(op, {m_tiling.chainRows(op.rows), op.columns});
+            stage.groups = op.tasks;
+            append(op);
+            waitInGroup(stage.ops < ops.size());
+        }
+    }
+
+    void openStage(const Op& first) {
         if (!alone() || m_plan.stages.empty()) {
             m_plan.stages.push_back({.firstOp = static_cast<unsigned>(m_plan.ops.size()),
                                      .onlyAtStepEnd = (first.flags & FLAG_STEP_END) != 0});
         }
-        return m_plan.stages.back();
     }
 
     void append(const Op& op) {
@@ -85,6 +101,7 @@ private:
 
     const Tiling& m_tiling;
     Plan m_plan;
+    unsigned m_busyWarps = 0;
 };
 
 } // namespace
@@ -103,14 +120,14 @@ Plan makePlan(PassOps ops, const Tiling& tiling, Schedule schedule) {
     if (tiling.gathersAhead() && !ops.gradients.empty()) {
         planner.addSideBySide(ops.gathers);
         planner.markOpening();
-        for (Op gather : ops.gathers) {
+        for (Op& gather : ops.gathers) {
             gather.flags |= FLAG_AHEAD;
-            ops.gradients.push_back(gather);
         }
     } else {
         ops.rows.insert(ops.rows.begin(), ops.gathers.begin(), ops.gathers.end());
+        ops.gathers.clear();
     }
-    planner.addInOrder(ops.rows);
+    planner.addInOrder(ops.rows, ops.gathers);
     planner.addSideBySide(ops.gradients);
     for (const Op& level : ops.norm) {
         planner.addSideBySide({level});

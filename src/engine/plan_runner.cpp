@@ -4,6 +4,7 @@
 #include "shared/random.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace epochscope {
@@ -28,11 +29,23 @@ std::vector<Score> PlanRunner::run(const DeviceSamples& data, Burst tuning, std:
         kernel.set(2, data.m_buffers->targets);
     };
     bindSamples(m_runOps);
-    std::ranges::for_each(m_stageKernels, bindSamples);
+    std::ranges::for_each(m_specialized.launchers, bindSamples);
     m_pickSamples.set(1, data.m_buffers->rows);
     m_pickSamples.launchOverItems(*m_queue, passes.size() * m_passRows);
+    if (m_specialized.residentGroups > 0) {
+        m_memory.backUpState();
+    }
     launchStages(passes);
-    return readScores(passes);
+    if (auto scores = readScores(passes)) {
+        return std::move(*scores);
+    }
+    m_memory.restoreState();
+    useKernels({});
+    return run(data, tuning, passes);
+}
+
+void PlanRunner::useKernels(SpecializedKernels kernels) {
+    m_specialized = std::move(kernels);
 }
 
 void PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<const Pass> passes) {
@@ -40,6 +53,7 @@ void PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<co
     burst.pass_rows = m_passRows;
     burst.picks = m_memory.layout().picks;
     burst.scores = m_memory.layout().scores;
+    burst.arrivals = m_memory.layout().arrivals;
     burst.totals = m_memory.layout().totals;
     burst.set_rows = data.count();
     burst.shuffle_side = counter::shuffle_side(data.count());
@@ -59,12 +73,19 @@ void PlanRunner::launchStages(std::span<const Pass> passes) {
         launchStage(m_runOps, m_plan.opening, 0, 1);
     }
     const auto count = static_cast<unsigned>(passes.size());
+    if (m_specialized.residentGroups > 0) {
+        launchStage(m_specialized.launchers.front(), {.groups = m_specialized.residentGroups}, 0, count);
+        return;
+    }
     const unsigned passesAtOnce = m_plan.schedule == Schedule::OneGroup ? count : 1;
     for (unsigned pass = 0; pass < count; pass += passesAtOnce) {
         for (std::size_t i = 0; i < m_plan.stages.size(); ++i) {
-            if (!m_plan.stages[i].onlyAtStepEnd || passes[pass].closes_step != 0) {
-                launchStage(isSpecialized() ? m_stageKernels[i] : m_runOps, m_plan.stages[i], pass,
-                            passesAtOnce);
+            Stage stage = m_plan.stages[i];
+            if (const Op& op = m_plan.ops[stage.firstOp]; (op.flags & FLAG_INFERENCE) != 0) {
+                stage.groups = divide_up(passes[pass].rows, op.tile_rows) * op.tiles_across;
+            }
+            if (!stage.onlyAtStepEnd || passes[pass].closes_step != 0) {
+                launchStage(isSpecialized() ? m_specialized.launchers[i] : m_runOps, stage, pass, passesAtOnce);
             }
         }
     }
@@ -76,14 +97,19 @@ void PlanRunner::launchStage(Launcher& kernel, const Stage& stage, unsigned firs
     kernel.launch(*m_queue, stage.groups);
 }
 
-std::vector<Score> PlanRunner::readScores(std::span<const Pass> passes) {
+std::optional<std::vector<Score>> PlanRunner::readScores(std::span<const Pass> passes) {
     const unsigned chunks = divide_up(m_passRows, SCORE_CHUNK);
     m_totalScores.launchOverItems(*m_queue, passes.size() * chunks);
-    std::vector<float> totals(passes.size() * chunks * 2);
-    m_memory.read(m_memory.layout().totals, totals);
+    const std::size_t first = m_memory.layout().totals - m_memory.layout().arrivals;
+    std::vector<float> totals(first + passes.size() * chunks * 2);
+    m_memory.read(m_memory.layout().arrivals, totals);
+    if (getenv("STAMP") && isSpecialized() && passes.size() > 8) { static int n = 0; static const void* who; static size_t k; if (who != this || k != m_plan.ops[2].depth + m_plan.ops[2].rows) n = 0; who = this; k = m_plan.ops[2].depth + m_plan.ops[2].rows; if (++n == 10) { std::vector<float> t(128); m_memory.read(m_memory.layout().totals + 24000, t); unsigned last = 0; for (size_t i = 0; i < 2 * m_plan.ops.size(); ++i) { unsigned v = std::bit_cast<unsigned>(t[i]); if (!v) continue; if (last) fprintf(stderr, "%c%d ", i % 2 ? "gtFLBUGssu"[m_plan.ops[i/2].kind] : '|', int(v - last)); last = v; } fprintf(stderr, "\n"); } } // DEBUG
+    if ((std::bit_cast<unsigned>(totals[0]) & GAVE_UP_WAITING) != 0) {
+        return std::nullopt;
+    }
 
     std::vector<Score> scores(passes.size());
-    for (std::size_t pass = 0, at = 0; pass < passes.size(); ++pass) {
+    for (std::size_t pass = 0, at = first; pass < passes.size(); ++pass) {
         scores[pass].rows = passes[pass].rows;
         for (unsigned chunk = 0; chunk < chunks; ++chunk, at += 2) {
             scores[pass] += {totals[at], totals[at + 1], 0};

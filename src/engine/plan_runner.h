@@ -6,6 +6,8 @@
 #include "engine/plan.h"
 #include "engine/score.h"
 
+#include <optional>
+
 namespace epochscope {
 
 /// Launches a plan's stages on a model's memory.
@@ -17,9 +19,9 @@ public:
 
     [[nodiscard]] const Plan& plan() const { return m_plan; }
 
-    /// Runs each stage on its own kernel from now on. None means the general one.
-    void useStageKernels(std::vector<Launcher> kernels) { m_stageKernels = std::move(kernels); }
-    [[nodiscard]] bool isSpecialized() const { return !m_stageKernels.empty(); }
+    /// Uses these from now on. None means the general kernel.
+    void useKernels(SpecializedKernels kernels);
+    [[nodiscard]] bool isSpecialized() const { return !m_specialized.launchers.empty(); }
 
     /// Runs at most the workspace's `maxPasses` and returns their scores. `tuning` gives the
     /// optimiser's settings and the shuffle; the rest of it is filled in here.
@@ -30,7 +32,8 @@ private:
     void writeBurst(const DeviceSamples& data, records::Burst burst, std::span<const records::Pass> passes);
     void launchStages(std::span<const records::Pass> passes);
     void launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes);
-    std::vector<Score> readScores(std::span<const records::Pass> passes);
+    /// Nothing if a resident grid gave up waiting.
+    std::optional<std::vector<Score>> readScores(std::span<const records::Pass> passes);
 
     std::shared_ptr<const opencl::Queue> m_queue;
     DeviceMemory& m_memory;
@@ -40,7 +43,7 @@ private:
     Launcher m_pickSamples;
     Launcher m_runOps;
     Launcher m_totalScores;
-    std::vector<Launcher> m_stageKernels;
+    SpecializedKernels m_specialized;
 };
 
 } // namespace epochscope

@@ -8,11 +8,13 @@ namespace epochscope {
 
 /// A plan compiled into the kernels: the same functions with its records as constants.
 struct Specialization {
-    Specialization(const Variant& general, const Plan& plan);
+    Specialization(const Device& device, const Variant& general, const Plan& plan);
 
     unsigned groupSize = 0;
+    /// If not 0, one kernel runs all stages of all passes on this many groups, which wait for each other.
+    unsigned residentGroups = 0;
     std::string source;
-    std::vector<std::string> kernelNames; ///< For each of the plan's stages.
+    std::vector<std::string> kernelNames; ///< Otherwise there is one for each of the plan's stages.
 };
 
 /// Whether the gain is worth a compiler's time.

@@ -6,7 +6,7 @@ namespace epochscope {
 
 Specializer::Specializer(Kernels general, const Plan& plan) : m_general(std::move(general)) {
     if (gainsFromSpecializing(m_general.queue->device.type, m_general.variant, plan)) {
-        m_wanted.emplace(m_general.variant, plan);
+        m_wanted.emplace(m_general.queue->device, m_general.variant, plan);
     }
 }
 
@@ -28,23 +28,21 @@ void Specializer::request(Urgency urgency) {
     }
 }
 
-std::vector<Launcher> Specializer::take(const DeviceMemory& memory) {
-    std::vector<Launcher> stages;
+SpecializedKernels Specializer::take(const DeviceMemory& memory) {
     if (!m_wanted || !m_build.valid() || !opencl::BackgroundBuilder::isDone(m_build)) {
-        return stages;
+        return {};
     }
+    const Specialization built = *std::exchange(m_wanted, std::nullopt);
     try {
-        for (const std::string& name : m_wanted->kernelNames) {
-            stages.emplace_back(m_build.get(), name, m_wanted->groupSize, memory);
+        SpecializedKernels kernels{{}, built.residentGroups};
+        for (const std::string& name : built.kernelNames) {
+            kernels.launchers.emplace_back(m_build.get(), name, built.groupSize, memory);
         }
+        return kernels;
     } catch (const DeviceError& e) {
-        if (getenv("V")) {
-            fprintf(stderr, "%s\n", e.what());
-        }
-        stages.clear();
+        if (getenv("V")) fprintf(stderr, "%s\n", e.what());
+        return {};
     }
-    m_wanted.reset();
-    return stages;
 }
 
 } // namespace epochscope

@@ -14,11 +14,13 @@ class Specializer {
 public:
     Specializer(Kernels general, const Plan& plan);
 
+    [[nodiscard]] const Kernels& general() const { return m_general; }
+
     void request(Urgency urgency);
 
-    /// A kernel for each stage, once, when the build is done. A failed build gives none: the
+    /// The kernels, once, when the build is done. A failed build gives none: the
     /// general kernels go on, and give the same results.
-    std::vector<Launcher> take(const DeviceMemory& memory);
+    SpecializedKernels take(const DeviceMemory& memory);
 
 private:
     Kernels m_general;

@@ -29,12 +29,15 @@ std::vector<std::string_view> filesOf(const Variant& variant) {
                                         "loss.cl",       "stored_gradient.cl"};
     if (variant.body == TileBody::TensorCores) {
         files.insert(files.end(),
-                     {"tile/fragment.cl", variant.emulatesMma ? "tile/mma_emulated.cl" : "tile/mma_ptx.cl",
+                     {"tile/fragment.cl", variant.hasPtx ? "tile/mma_ptx.cl" : "tile/mma_emulated.cl",
                       "tile/tensor_cores.cl"});
     } else {
         files.emplace_back(variant.body == TileBody::Portable ? "tile/portable.cl" : "tile/cpu_vectors.cl");
     }
     files.emplace_back("ops.cl");
+    if (variant.hasPtx) {
+        files.emplace_back("resident.cl");
+    }
     return files;
 }
 
@@ -61,7 +64,7 @@ std::string Variant::name() const {
 }
 
 std::string Variant::opsSource() const {
-    return fmt::format("#define GROUP {}U\n#define VEC {}\n", groupSize, vectorWidth) +
+    return fmt::format("#define GROUP {}U\n#define VEC {}\n#define HAS_PTX {:d}\n", groupSize, vectorWidth, hasPtx) +
            defineChoices("ACTIVATION", choicesOf(Activation{})) + defineChoices("LOSS", choicesOf(Loss{})) +
            defineChoices("OPTIMIZER", choicesOf(Optimizer{})) + preamble + joinFiles(filesOf(*this));
 }
@@ -76,6 +79,8 @@ std::vector<Variant> variantsFor(const Device& device) {
         variants.push_back(Variant::cpuVectors(device.vectorWidth));
     } else if (device.hasTensorCores) {
         variants.push_back(Variant::tensorCores());
+        variants.push_back(Variant::portable());
+        variants.back().hasPtx = true;
     }
     for (const unsigned groupSize : {256U, 64U}) {
         if (groupSize <= device.largestGroup) {

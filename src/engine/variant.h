@@ -11,12 +11,12 @@ struct Variant {
     TileBody body = TileBody::CpuVectors;
     unsigned groupSize = 1;
     unsigned vectorWidth = 4;
-    bool emulatesMma = false;  ///< Lets the tensor-core body run, slowly, on any device.
+    bool hasPtx = false; ///< Without NVIDIA's own instructions, tensor cores are emulated, slowly.
     std::string preamble = {}; ///< Source that goes before the kernels.
 
     static Variant cpuVectors(unsigned nativeWidth);
     static Variant portable(unsigned groupSize = 256) { return {TileBody::Portable, groupSize}; }
-    static Variant tensorCores(bool emulated = false) { return {TileBody::TensorCores, 256, 4, emulated}; }
+    static Variant tensorCores() { return {TileBody::TensorCores, 256, 4, true}; }
 
     /// "tensor cores", for people.
     [[nodiscard]] std::string name() const;

@@ -59,6 +59,9 @@ Json parseDesign(std::string_view text, const Path& folder) {
     Json json = parseJson(text);
     const Json version =
         json.is_object() ? json.value(versionKey, Json(designFormatVersion)) : Json(designFormatVersion);
+    if (!version.is_number()) {
+        throw InputError(fmt::format("{} must be a number without quotes.", versionKey));
+    }
     if (version != designFormatVersion) {
         throw InputError(fmt::format(
             "This design has format version {:.20}, and this EpochScope reads version {}. Update EpochScope.",

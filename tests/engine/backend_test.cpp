@@ -80,6 +80,26 @@ TEST(Backend, ASpecializedProgramWithOtherBitsIsDropped) {
     EXPECT_TRUE(trained(true) == trained(false));
 }
 
+TEST(Backend, AResidentGridThatGivesUpWaitingLosesNothing) {
+    if (!device().hasTensorCores) {
+        GTEST_SKIP() << "Only NVIDIA's GPUs run a resident grid.";
+    }
+    const Network network{300, {{200}, {10, Activation::Linear}}};
+    const auto trained = [&](const std::string& preamble, bool staysResident) {
+        Variant variant = Variant::tensorCores();
+        variant.preamble = preamble;
+        Backend backend(device(), userProgramCache(), {variant, Variant::portable()});
+        const DeviceSamples data = backend.upload(std::make_shared<Samples>(randomSamples(network, 500, 1)));
+        const auto model = backend.createModel(network, {.batch = 64}, Schedule::Launches);
+        model->load({.weights = initialWeights(network, Initialization::He, 1)});
+        model->specialize(Urgency::Now);
+        model->train(data, std::vector(500, 0.01));
+        EXPECT_EQ(model->isSpecialized(), staysResident);
+        return model->save();
+    };
+    EXPECT_TRUE(trained("#define MOST_SPINS (c->pass_number == 99 ? 1 : 1 << 17)\n", false) == trained("", true));
+}
+
 TEST(Backend, RefusesANetworkTooLargeForMemory) {
     Backend backend(device(), userProgramCache());
     const Network huge{10, {{maxUnits}, {maxUnits}, {2, Activation::Linear}}};

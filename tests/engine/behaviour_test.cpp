@@ -77,7 +77,7 @@ TEST_P(EngineTest, HugeLogitsGiveAFiniteLoss) {
         model->load({.weights = {1024, -1024, 0, 0}});
         const Score score =
             model->evaluate(upload({.rows = 1, .width = 1, .floats = {1}, .bytes = {}, .targets = {1}}));
-        EXPECT_FLOAT_EQ(static_cast<float>(score.loss()), loss == Loss::CrossEntropy ? 2048 : 1024);
+        EXPECT_NEAR(score.loss(), loss == Loss::CrossEntropy ? 2048 : 1024, 2);
     }
 }
 

@@ -23,7 +23,7 @@ const std::shared_ptr<const opencl::Queue>& queue() {
 const Kernels& kernelsOf(const Body& body) {
     static auto* built = new std::map<std::string, Kernels>;
     Variant variant = body.variant;
-    variant.emulatesMma = variant.emulatesMma && !device().hasTensorCores;
+    variant.hasPtx = variant.hasPtx && device().hasTensorCores;
     return built->try_emplace(body.name, queue(), variant, userProgramCache()).first->second;
 }
 
@@ -145,7 +145,7 @@ INSTANTIATE_TEST_SUITE_P(Bodies, EngineTest,
                                            Body{"Vectors16", Variant::cpuVectors(16)},
                                            Body{"Portable256", Variant::portable(256)},
                                            Body{"Portable64", Variant::portable(64)},
-                                           Body{"TensorCores", Variant::tensorCores(true)}),
+                                           Body{"TensorCores", Variant::tensorCores()}),
                          ::testing::PrintToStringParamName());
 
 } // namespace epochscope::test
