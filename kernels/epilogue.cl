@@ -15,7 +15,7 @@ INLINE global const float* operand_cell(const Context* c, Matrix matrix, bool al
     return along_depth ? cell(c, matrix, line, k) : cell(c, matrix, k, line);
 }
 
-// What the result's place holds now: slopes, weights or a gradient so far.
+// What the result's place holds now: slopes, weights or a gradient so far. For outputs, their targets.
 typedef Weights Held;
 
 INLINE Held prepare(const Context* c, const Op* op, uint row, uint column) {
@@ -27,6 +27,8 @@ INLINE Held prepare(const Context* c, const Op* op, uint row, uint column) {
         held.value = load(at);
     } else if (op->kind == OP_GRADIENT && !c->pass.opens_step) {
         held.value = load(state_of(op, at, STATE_GRADIENT));
+    } else if (op->kind == OP_FORWARD && op->flags & FLAG_ENDS_IN_LOSS) {
+        held.value = targets_of(c, op, row, column);
     }
     return held;
 }
@@ -43,6 +45,11 @@ INLINE void finish(const Context* c, const Op* op, uint row, uint column, Held h
         Vec slope;
         const Vec value = activate(op->function, sums, &slope);
         store(at, with_bias_column(value, column, op->columns));
+        if (op->flags & FLAG_ENDS_IN_LOSS) {
+            Vec answer, derivative;
+            output_loss(op->loss, value, held.value, &answer, &derivative);
+            slope = delta_of(c, op, row, column, derivative * slope * c->burst.output_share);
+        }
         if (!(op->flags & FLAG_INFERENCE)) {
             store(cell(c, op->slopes, row, column), padded(slope, column, op->columns, 0.0f));
         }

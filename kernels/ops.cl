@@ -23,7 +23,7 @@ INLINE void run_task(const Context* c, const Op* op, uint task) {
 
 INLINE void run_op(const Context* c, uint group, Op op) {
     op.a = in_pass(op.a, c->pass_number);
-    op.b = in_pass(op.b, c->pass_number);
+    op.targets = in_pass(op.targets, c->pass_number);
     // A group before first_group wraps around to a task that does not exist.
     const uint task = group - op.first_group;
     if (task < op.tasks && (c->pass.closes_step || !(op.flags & FLAG_STEP_END))) {
@@ -41,7 +41,7 @@ INLINE void run_op(const Context* c, uint group, Op op) {
         uint4 stretch)
 
 #define OPEN_CONTEXT(c)                                                                                      \
-    local float4 scratch[GROUP == 1 ? 1 : SCRATCH_FLOATS / 4];                                               \
+    local float4 scratch[SCRATCH / 4] __attribute__((aligned(128)));                                               \
     Context c = {memory, inputs, targets, scratch, *(global const Burst*)memory}
 
 INLINE bool enter_pass(Context* c, uint number) {

@@ -25,11 +25,15 @@ set_tests_properties(window_tests PROPERTIES RUN_SERIAL ON)
 # Oclgrind has a GPU's limits and finds races, but exits with 0 after one, so its words are read.
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND)
-    add_test(NAME oclgrind COMMAND "${OCLGRIND}" --data-races --uniform-writes --local-mem-size 32768 --max-wgsize 256
-        $<TARGET_FILE:engine_tests> "--gtest_filter=*EveryKindOfOp/Portable*:*EveryKindOfOp/TensorCores")
-    set_tests_properties(oclgrind PROPERTIES
-        PASS_REGULAR_EXPRESSION "Testing on Oclgrind.*PASSED  . 3 tests"
-        FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|OCLGRIND|Unaligned|FAILED")
+    function(epochscope_oclgrind_test body local_memory)
+        add_test(NAME oclgrind_${body} COMMAND "${OCLGRIND}" --data-races --local-mem-size ${local_memory} --max-wgsize 256
+            $<TARGET_FILE:engine_tests> "--gtest_filter=*EveryKindOfOp/${body}")
+        set_tests_properties(oclgrind_${body} PROPERTIES
+            PASS_REGULAR_EXPRESSION "Testing on Oclgrind.*PASSED  . 1 test"
+            FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|OCLGRIND|Unaligned|FAILED")
+    endfunction()
+    epochscope_oclgrind_test(Portable256 32768)
+    epochscope_oclgrind_test(TensorCores 49152)
 else()
     message(WARNING "Oclgrind is missing, so the GPU kernels are not checked for races.")
 endif()

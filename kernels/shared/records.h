@@ -11,7 +11,6 @@ enum {
     WARP = 32, // work-items that a GPU runs in step
     SUM_CHUNK = 256,       // floats that one work-item adds up in OP_SUM and OP_SQUARES
     SCORE_CHUNK = 64,      // rows whose scores one work-item adds up
-    SCRATCH_FLOATS = 6144, // local memory of a GPU work-group: 24 KB of the guaranteed 32
     SCRATCH_SKEW = 4,      // extra floats in a line of local memory, against bank conflicts
     GAVE_UP_WAITING = 1 << 30 // in the counter at Burst::arrivals
 };
@@ -20,7 +19,7 @@ enum OpKind {
     OP_GATHER_INPUTS,  // out = the pass's samples
     OP_GATHER_TARGETS, // out = their targets
     OP_FORWARD,        // out = activation(a · b), slopes = its derivative
-    OP_LOSS,           // scores outputs a against targets b; out = deltas, or answers in inference
+    OP_LOSS,           // scores outputs a against the targets; out = softmax's deltas, or answers in inference
     OP_BACKWARD,       // out = (a · bᵀ) × the slopes that out held
     OP_LEARN,          // the weights in out take the optimiser's step along aᵀ · b
     OP_GRADIENT,       // the same product, added to the stored gradient of out
@@ -37,6 +36,7 @@ enum OpFlag {
     FLAG_CLIP = 16,     // the gradient's norm is limited
     FLAG_STEP_END = 32, // runs only in the last pass of a step
     FLAG_DECAYS = 64, // L1 or L2 is on
+    FLAG_ENDS_IN_LOSS = 256, // an output layer that turns its slopes into deltas at once
     FLAG_MOMENTUM = 128 // the optimiser keeps a first moment
 };
 
@@ -54,7 +54,8 @@ struct Matrix {
 struct Op {
     unsigned kind;
     unsigned flags;
-    unsigned function; // the activation, loss or optimiser
+    unsigned function; // the activation or optimiser
+    unsigned loss;
     unsigned rows, columns, depth;
     unsigned tile_rows, tile_columns, tiles_across, tasks;
     unsigned first_group;               // takes task 0, so that independent ops spread over a launch
@@ -64,7 +65,7 @@ struct Op {
     unsigned split_shift;               // log2 of the partial sums that a product's depth is cut into
     unsigned depth_chunk;               // depth staged in local memory at once
     unsigned state_stride;
-    struct Matrix a, b, out, slopes;
+    struct Matrix a, b, out, slopes, targets;
 };
 
 // One trip of up to Burst::pass_rows samples through the network. A huge batch takes several.

@@ -15,19 +15,38 @@ INLINE uint line_gap(bool along_depth) {
     return along_depth ? 2 : 1;
 }
 
-INLINE Fragment load_fragment(global const float* block, bool along_depth, uint lane) {
-    const uint line = first_line(along_depth, lane), k = lane % 4 * 4;
-    Fragment fragment;
-    if (along_depth) {
-        global const float4* cell = (global const float4*)(block + line * PANEL + k);
-        fragment.first = cell[0];
-        fragment.second = cell[line_gap(true) * PANEL / 4];
-    } else {
-        global const float2* cell = (global const float2*)(block + k * PANEL + line);
-        const float2 k0 = cell[0], k1 = cell[PANEL / 2], k2 = cell[PANEL], k3 = cell[3 * PANEL / 2];
-        fragment.first = (float4)(k0.x, k1.x, k2.x, k3.x);
-        fragment.second = (float4)(k0.y, k1.y, k2.y, k3.y);
+// Defines a loader for one address space. `place` maps a cell's offset in the block to where it is read.
+#define DEFINE_LOADER(name, space, place)                                                     \
+    INLINE Fragment name(space const float* block, bool along_depth, uint lane) {             \
+        const uint line = first_line(along_depth, lane), k = lane % 4 * 4;                    \
+        Fragment fragment;                                                                    \
+        if (along_depth) {                                                                    \
+            fragment.first = *(space const float4*)(block + place(line * PANEL + k, true));   \
+            fragment.second = *(space const float4*)(block + place((line + line_gap(true)) * PANEL + k, true)); \
+        } else {                                                                              \
+            float2 at[4];                                                                     \
+            UNROLL for (uint i = 0; i < 4; ++i) {                                             \
+                at[i] = *(space const float2*)(block + place((k + i) * PANEL + line, false)); \
+            }                                                                                 \
+            fragment.first = (float4)(at[0].x, at[1].x, at[2].x, at[3].x);                    \
+            fragment.second = (float4)(at[0].y, at[1].y, at[2].y, at[3].y);                   \
+        }                                                                                     \
+        return fragment;                                                                      \
     }
+
+// Rows four apart share their banks. In local memory, blocks are stored shuffled so that none do.
+#define STAGED_PLACE(offset, along_depth) ((offset) ^ (offset) / (4 * PANEL) * 8)
+DEFINE_LOADER(load_staged_fragment, local, STAGED_PLACE)
+
+// In global memory odd lanes instead take their depths in swapped pairs, which halves the conflicts.
+#define SWAPPED_PLACE(offset, along_depth) (along_depth ? (offset) : (offset) ^ (offset) / (4 * PANEL) % 2 * PANEL)
+DEFINE_LOADER(load_swapped_across, global, SWAPPED_PLACE)
+
+INLINE Fragment load_fragment(global const float* block, bool along_depth, uint lane) {
+    Fragment fragment = load_swapped_across(block, along_depth, lane);
+    const bool swaps = along_depth && lane % 2;
+    fragment.first = swaps ? fragment.first.yxwz : fragment.first;
+    fragment.second = swaps ? fragment.second.yxwz : fragment.second;
     return fragment;
 }
 

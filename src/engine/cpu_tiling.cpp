@@ -38,6 +38,9 @@ public:
         if (op.kind == OP_SQUARES || op.kind == OP_SUM) {
             return {1024, 1};
         }
+        if (op.kind == OP_LOSS) {
+            return {chainRows(op.rows), op.columns};
+        }
         const unsigned down = divide_up(op.rows, stripRows);
         const unsigned across = divide_up(2 * m_cores, down);
         return {round_up(divide_up(op.rows, down), blockRows),

@@ -36,7 +36,7 @@ public:
         }
         const unsigned lanes = std::bit_ceil(divide_up(op.columns, 4));
         const unsigned room =
-            op.kind == OP_LOSS ? 16U : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, 4));
+            op.kind == OP_LOSS ? (op.columns > 256 ? 32U : 16U) : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, 4));
         op.lane_shift = log2Floor(std::min(lanes, room));
     }
 
@@ -48,8 +48,10 @@ public:
     [[nodiscard]] unsigned chainRows(unsigned) const final { return PANEL; }
 
     [[nodiscard]] TileSize spreadTile(const Op& op) const final {
-        return isProduct(op)
-                   ? productTile(op)
+        if (op.kind == OP_LOSS) {
+            return {m_groupSize >> op.lane_shift, op.columns};
+        }
+        return isProduct(op) ? productTile(op)
                    : TileSize{m_groupSize >> op.lane_shift, std::max<unsigned>(16U << op.lane_shift, PANEL)};
     }
 
@@ -89,7 +91,7 @@ private:
 
 class TensorCoreTiling final : public GpuTiling {
 public:
-    explicit TensorCoreTiling(unsigned groupSize) : GpuTiling(groupSize, 40'000) {}
+    explicit TensorCoreTiling(unsigned groupSize) : GpuTiling(groupSize, getenv("CH") ? atoi(getenv("CH")) : 40000) {}
 
 private:
     static constexpr TileSize largeTile{128, 128};
@@ -125,7 +127,7 @@ private:
 
 class PortableTiling final : public GpuTiling {
 public:
-    explicit PortableTiling(unsigned groupSize) : GpuTiling(groupSize, 10'000) {}
+    explicit PortableTiling(unsigned groupSize) : GpuTiling(groupSize, getenv("CH") ? atoi(getenv("CH")) : 10000) {}
 
 private:
     void shapeProduct(Op& op) const override {
@@ -133,7 +135,7 @@ private:
         op.block_rows = block.rows;
         op.block_columns = block.columns;
         op.split_shift = log2Floor(std::min(groupSize() * 16 / (block.rows * block.columns), op.depth / 4));
-        op.depth_chunk = SCRATCH_FLOATS / (block.rows + block.columns + 2 * SCRATCH_SKEW) / PANEL * PANEL;
+        op.depth_chunk = Variant::portable().scratchFloats() / (block.rows + block.columns + 2 * SCRATCH_SKEW) / PANEL * PANEL;
     }
 
     /// A work-item has 16 sums, so a block has at most 16 for each.

@@ -39,10 +39,12 @@ PassOps forwardOps(const Network& network, const MemoryLayout& layout, const Wor
         op.slopes = space.deltas[i];
         ops.rows.push_back(op);
     }
-    Op loss =
-        makeOp(OP_LOSS, flags | (network.classifies ? unsigned{FLAG_LABELS} : 0U),
-               {space.rows, network.outputs()}, space.deltas.back(), space.values.back(), space.targets);
-    loss.function = static_cast<unsigned>(network.loss);
+    Op loss = makeOp(OP_LOSS, flags, {space.rows, network.outputs()}, space.deltas.back(), space.values.back());
+    for (Op* op : {&ops.rows.back(), &loss}) {
+        op->flags |= network.classifies ? unsigned{FLAG_LABELS} : 0U;
+        op->loss = static_cast<unsigned>(network.loss);
+        op->targets = space.targets;
+    }
     ops.rows.push_back(loss);
     return ops;
 }
@@ -61,6 +63,12 @@ unsigned optimizerFlags(const TrainingSettings& settings) {
 PassOps trainingOps(const Network& network, const TrainingSettings& settings, const MemoryLayout& layout) {
     const Workspace& space = layout.training;
     PassOps ops = forwardOps(network, layout, space, 0);
+    if (network.loss != Loss::CrossEntropy) {
+        // Such deltas need no sum over the row, so the way back need not wait for the scores.
+        ops.gradients.push_back(ops.rows.back());
+        ops.rows.pop_back();
+        ops.rows.back().flags |= FLAG_ENDS_IN_LOSS;
+    }
     for (std::size_t i = network.layers.size() - 1; i > 0; --i) {
         ops.rows.push_back(makeOp(OP_BACKWARD, 0, {space.rows, network.inputsOf(i), network.layers[i].units},
                                   space.deltas[i - 1], space.deltas[i], layout.weights[i]));

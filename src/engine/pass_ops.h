@@ -10,7 +10,7 @@ using Ops = std::vector<records::Op>;
 struct PassOps {
     Ops gathers;   ///< Independent of each other.
     Ops rows;      ///< In order. Each row of a result needs only the same row of earlier results.
-    Ops gradients; ///< Independent of each other.
+    Ops gradients; ///< Independent of each other. The scoring is among them if nothing waits for it.
     Ops norm;      ///< In order, at the end of a step.
     Ops updates;   ///< Independent of each other, at the end of a step.
 };

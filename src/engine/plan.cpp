@@ -30,12 +30,13 @@ public:
     }
 
     /// Each group takes its own rows through as many ops as it can. `extras` need none of the ops,
-    /// and go beside the loss, which leaves most of the device idle.
+    /// and go beside the turn from forward to backward, which leaves most of the device idle.
     void addInOrder(const Ops& ops, const Ops& extras) {
         const auto joins = [&](const Op& op) { return !alone() && m_tiling.joinsChain(op); };
+        const auto turn = std::ranges::find(ops, OP_BACKWARD, &Op::kind);
         for (auto first = ops.begin(); first != ops.end();) {
             const auto end = joins(*first) ? std::find_if_not(first, ops.end(), joins) : first + 1;
-            const Ops& beside = std::ranges::count(first, end, OP_LOSS, &Op::kind) > 0 ? extras : Ops{};
+            const Ops& beside = first < turn && turn <= end ? extras : Ops{};
             openStage(*first);
             m_busyWarps = 0;
             if (joins(*first)) {

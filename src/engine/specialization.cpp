@@ -41,7 +41,6 @@ Specialization::Specialization(const Device& device, const Variant& general, con
     const bool alone = plan.schedule == Schedule::OneGroup;
     Variant variant = general;
     variant.preamble.insert(0, "#define SPECIALIZED\n");
-    if (variant.body == TileBody::TensorCores && alone) { variant.groupSize = getenv("G") ? atoi(getenv("G")) : 256; }
     if (getenv("D")) variant.preamble += getenv("D") + std::string("\n");
     groupSize = variant.groupSize;
     source = variant.opsSource();

@@ -25,12 +25,11 @@ std::string defineChoices(std::string_view prefix, Choices choices) {
 
 std::vector<std::string_view> filesOf(const Variant& variant) {
     std::vector<std::string_view> files{"vector.cl",     "shared/records.h",  "shared/random.h", "context.cl",
-                                        "activation.cl", "optimizer.cl",      "epilogue.cl",     "gather.cl",
-                                        "loss.cl",       "stored_gradient.cl"};
+                                        "activation.cl", "optimizer.cl",      "loss.cl", "epilogue.cl",     "gather.cl", "scoring.cl",       "stored_gradient.cl"};
     if (variant.body == TileBody::TensorCores) {
         files.insert(files.end(),
                      {"tile/fragment.cl", variant.hasPtx ? "tile/mma_ptx.cl" : "tile/mma_emulated.cl",
-                      "tile/tensor_cores.cl"});
+                      "tile/tensor_small.cl", "tile/tensor_large.cl"});
     } else {
         files.emplace_back(variant.body == TileBody::Portable ? "tile/portable.cl" : "tile/cpu_vectors.cl");
     }
@@ -63,8 +62,13 @@ std::string Variant::name() const {
                                       : fmt::format("vectors of {} floats", vectorWidth);
 }
 
+unsigned Variant::scratchFloats() const {
+    // Every GPU has 32 KB, and those with tensor cores have 48.
+    return body == TileBody::CpuVectors ? 4 : (body == TileBody::Portable ? 24 : 48) * 1024 / sizeof(float);
+}
+
 std::string Variant::opsSource() const {
-    return fmt::format("#define GROUP {}U\n#define VEC {}\n#define HAS_PTX {:d}\n", groupSize, vectorWidth, hasPtx) +
+    return fmt::format("#define GROUP {}U\n#define VEC {}\n#define HAS_PTX {:d}\n#define SCRATCH {}\n", groupSize, vectorWidth, hasPtx, scratchFloats()) +
            defineChoices("ACTIVATION", choicesOf(Activation{})) + defineChoices("LOSS", choicesOf(Loss{})) +
            defineChoices("OPTIMIZER", choicesOf(Optimizer{})) + preamble + joinFiles(filesOf(*this));
 }

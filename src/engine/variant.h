@@ -20,6 +20,8 @@ struct Variant {
 
     /// "tensor cores", for people.
     [[nodiscard]] std::string name() const;
+    /// A work-group's local memory.
+    [[nodiscard]] unsigned scratchFloats() const;
     /// The functions that run ops, without a kernel.
     [[nodiscard]] std::string opsSource() const;
     /// Those, and the kernels that run any plan.

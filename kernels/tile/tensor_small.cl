@@ -1,16 +1,12 @@
-// The matrix tile for tensor cores. Each warp reads its operands straight into registers.
-// Small products go 16 × 16 a warp and split their depth over warps; large ones go 64 × 32.
+// The matrix tile for tensor cores, where the wait for memory is all that counts: each warp reads
+// 16 × 16 blocks straight into registers, and a long depth is split over warps.
 #define WARPS (GROUP / WARP)
-#define LARGE_DOWN 4
-#define LARGE_ACROSS 2
 
 // Loads are started this many 16-deep steps, or this many blocks, before their use. Only with known
 // sizes are there registers to spare.
 #ifdef SPECIALIZED
-#ifndef STEPS_IN_FLIGHT
-#define STEPS_IN_FLIGHT (GROUP > 256 ? 4 : 8)
-#endif
-#define BLOCKS_IN_FLIGHT (GROUP > 256 ? 2 : 4)
+#define STEPS_IN_FLIGHT 9
+#define BLOCKS_IN_FLIGHT 4
 #else
 #define STEPS_IN_FLIGHT 2
 #define BLOCKS_IN_FLIGHT 1
@@ -31,11 +27,10 @@ INLINE void add_product(Sums* sums, Operand a, Operand b, uint part) {
     }
 }
 
-// Lines past the edge repeat the last block, and their sums are dropped. Steps past it are zeros.
-INLINE Operand fetch_step(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines, uint step, bool exists) {
+// Lines past the edge repeat the last block, and their sums are dropped.
+INLINE global const float* block_at(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines, uint step) {
     const uint stride = along_depth ? matrix.panel_stride : PANEL * PANEL;
-    global const float* first = operand_cell(c, matrix, along_depth, min(line, (lines - 1) / PANEL * PANEL), 0);
-    return fetch_operand(first + (size_t)step * stride, along_depth, exists);
+    return operand_cell(c, matrix, along_depth, SMALLER(line, (lines - 1) / PANEL * PANEL), 0) + (size_t)step * stride;
 }
 
 // `count` steps from `first` on, of the block at (row, column).
@@ -48,8 +43,8 @@ INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column,
             if (done + i < count) {
                 const uint step = first + done + i;
                 const bool exists = op->split_shift == 0 || step < steps;
-                a[i] = fetch_step(c, op->a, a_along, row, op->rows, step, exists);
-                b[i] = fetch_step(c, op->b, b_along, column, op->columns, step, exists);
+                a[i] = fetch_operand(block_at(c, op->a, a_along, row, op->rows, step), a_along, exists);
+                b[i] = fetch_operand(block_at(c, op->b, b_along, column, op->columns, step), b_along, exists);
             }
         }
         UNROLL for (uint i = 0; i < STEPS_IN_FLIGHT; ++i) {
@@ -136,78 +131,5 @@ INLINE void multiply_small(const Context* c, const Op* op, Tile tile) {
                 finish_share(c, op, shares + i, sums[i]);
             }
         }
-    }
-}
-
-typedef struct {
-    Operand a[LARGE_DOWN], b[LARGE_ACROSS];
-} LargeStep;
-
-INLINE LargeStep fetch_large(const Context* c, const Op* op, uint row, uint column, uint step, bool a_along, bool b_along) {
-    const bool exists = step < divide_up(op->depth, PANEL);
-    LargeStep fetched;
-    UNROLL for (uint i = 0; i < LARGE_DOWN; ++i) {
-        fetched.a[i] = fetch_step(c, op->a, a_along, row + i * PANEL, op->rows, step, exists);
-    }
-    UNROLL for (uint j = 0; j < LARGE_ACROSS; ++j) {
-        fetched.b[j] = fetch_step(c, op->b, b_along, column + j * PANEL, op->columns, step, exists);
-    }
-    return fetched;
-}
-
-INLINE void sum_large(const Context* c, const Op* op, Fragment* results, uint row, uint column, bool a_along, bool b_along) {
-    Sums sums[LARGE_DOWN * LARGE_ACROSS];
-    UNROLL for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
-        sums[i] = no_sums();
-    }
-    LargeStep ring[2] = {fetch_large(c, op, row, column, 0, a_along, b_along)};
-    ROLLED for (uint step = 0; step < divide_up(op->depth, PANEL); step += 2) {
-        UNROLL for (uint now = 0; now < 2; ++now) {
-            ring[1 - now] = fetch_large(c, op, row, column, step + now + 1, a_along, b_along);
-            UNROLL for (uint i = 0; i < 2 * LARGE_DOWN * LARGE_ACROSS; ++i) {
-                const uint block = i % (LARGE_DOWN * LARGE_ACROSS), part = i / (LARGE_DOWN * LARGE_ACROSS);
-                add_product(sums + block, ring[now].a[block / LARGE_ACROSS], ring[now].b[block % LARGE_ACROSS], part);
-            }
-        }
-    }
-    UNROLL for (uint i = 0; i < LARGE_DOWN * LARGE_ACROSS; ++i) {
-        results[i] = rows_of_result(sums[i].line[0], sums[i].line[1], b_along);
-    }
-}
-
-INLINE void multiply_large(const Context* c, const Op* op, Tile tile) {
-    const uint across = divide_up(op->tile_columns, LARGE_ACROSS * PANEL);
-    const uint blocks = across * divide_up(op->tile_rows, LARGE_DOWN * PANEL);
-    ROLLED for (uint block = ITEM / WARP; block < blocks; block += WARPS) {
-        const uint row = tile.row + block / across * LARGE_DOWN * PANEL;
-        const uint column = tile.column + block % across * LARGE_ACROSS * PANEL;
-        if (row >= tile.row_end || column >= tile.column_end) {
-            continue;
-        }
-        Fragment results[LARGE_DOWN * LARGE_ACROSS];
-        if (b_runs_along_depth(op)) {
-            sum_large(c, op, results, row, column, true, true);
-        } else if (a_runs_along_depth(op)) {
-            sum_large(c, op, results, row, column, true, false);
-        } else {
-            sum_large(c, op, results, row, column, false, false);
-        }
-        UNROLL_IF_KNOWN for (uint first = 0; first < LARGE_DOWN * LARGE_ACROSS; first += BLOCKS_IN_FLIGHT) {
-            Share shares[BLOCKS_IN_FLIGHT];
-            UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
-                shares[i] = prepare_share(c, op, tile, row + (first + i) / LARGE_ACROSS * PANEL, column + (first + i) % LARGE_ACROSS * PANEL, true);
-            }
-            UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
-                finish_share(c, op, shares + i, results[first + i]);
-            }
-        }
-    }
-}
-
-INLINE void multiply(const Context* c, const Op* op, Tile tile) {
-    if (op->block_rows > PANEL) {
-        multiply_large(c, op, tile);
-    } else {
-        multiply_small(c, op, tile);
     }
 }

@@ -1,0 +1,116 @@
+// The matrix tile for tensor cores, where throughput counts: 128 × 128 sums a work-group and
+// 64 × 32 a warp, fed through a ring of slots in local memory that each hold one 16-deep step.
+#define LARGE_DOWN 4
+#define LARGE_ACROSS 2
+#define LARGE_BLOCKS (LARGE_DOWN * LARGE_ACROSS)
+#define TILE_BLOCKS 8 // along each side
+#define BLOCK_FLOATS (PANEL * PANEL)
+#define SLOT_FLOATS (2 * TILE_BLOCKS * BLOCK_FLOATS)
+#define SLOTS (SCRATCH / SLOT_FLOATS)
+#define STEPS_AHEAD (SLOTS - 1 + OPERANDS_OUTLIVE_SLOT)
+
+#ifdef SPECIALIZED
+#define UNROLL_RING _Pragma("unroll 6") // three slots, two sets of registers
+#else
+#define UNROLL_RING ROLLED
+#endif
+
+typedef struct {
+    Operand a[LARGE_DOWN], b[LARGE_ACROSS];
+} LargeStep;
+
+INLINE local float* slot_of(const Context* c, uint step) {
+    return (local float*)c->scratch + step % SLOTS * SLOT_FLOATS;
+}
+
+INLINE void stage_step(const Context* c, const Op* op, Tile tile, uint step, bool a_along, bool b_along) {
+    const uint offset = ITEM * 4 % BLOCK_FLOATS;
+    if (step < divide_up(op->depth, PANEL)) {
+        UNROLL for (uint i = 0; i < TILE_BLOCKS; i += GROUP * 4 / BLOCK_FLOATS) {
+            const uint block = i + ITEM * 4 / BLOCK_FLOATS;
+            local float* to = slot_of(c, step) + block * BLOCK_FLOATS + STAGED_PLACE(offset, true);
+            start_copy(to, block_at(c, op->a, a_along, tile.row + block * PANEL, op->rows, step) + offset);
+            start_copy(to + SLOT_FLOATS / 2, block_at(c, op->b, b_along, tile.column + block * PANEL, op->columns, step) + offset);
+        }
+    }
+    END_COPY_BATCH();
+}
+
+INLINE uint first_block_down(void) {
+    return ITEM / WARP / (TILE_BLOCKS / LARGE_ACROSS) * LARGE_DOWN;
+}
+
+INLINE uint first_block_across(void) {
+    return ITEM / WARP % (TILE_BLOCKS / LARGE_ACROSS) * LARGE_ACROSS;
+}
+
+INLINE LargeStep fetch_large(const Context* c, uint step, bool a_along, bool b_along) {
+    LargeStep fetched;
+    UNROLL for (uint i = 0; i < LARGE_DOWN; ++i) {
+        fetched.a[i] = fetch_staged_operand(slot_of(c, step) + (first_block_down() + i) * BLOCK_FLOATS, a_along);
+    }
+    UNROLL for (uint j = 0; j < LARGE_ACROSS; ++j) {
+        fetched.b[j] = fetch_staged_operand(slot_of(c, step) + (TILE_BLOCKS + first_block_across() + j) * BLOCK_FLOATS, b_along);
+    }
+    return fetched;
+}
+
+INLINE void add_large(Sums* sums, const LargeStep* step) {
+    UNROLL for (uint i = 0; i < 2 * LARGE_BLOCKS; ++i) {
+        const uint block = i % LARGE_BLOCKS;
+        add_product(sums + block, step->a[block / LARGE_ACROSS], step->b[block % LARGE_ACROSS], i / LARGE_BLOCKS);
+    }
+}
+
+INLINE void sum_large(const Context* c, const Op* op, Tile tile, Fragment* results, bool a_along, bool b_along) {
+    Sums sums[LARGE_BLOCKS];
+    UNROLL for (uint i = 0; i < LARGE_BLOCKS; ++i) {
+        sums[i] = no_sums();
+    }
+    UNROLL for (uint step = 0; step < STEPS_AHEAD; ++step) {
+        stage_step(c, op, tile, step, a_along, b_along);
+    }
+    WAIT_FOR_COPIES(STEPS_AHEAD - 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    LargeStep now = fetch_large(c, 0, a_along, b_along);
+    UNROLL_RING for (uint step = 0; step < divide_up(op->depth, PANEL); ++step) {
+        WAIT_FOR_COPIES(STEPS_AHEAD - 2);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const LargeStep next = fetch_large(c, step + 1, a_along, b_along);
+        stage_step(c, op, tile, step + STEPS_AHEAD, a_along, b_along);
+        add_large(sums, &now);
+        now = next;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL for (uint i = 0; i < LARGE_BLOCKS; ++i) {
+        results[i] = rows_of_result(sums[i].line[0], sums[i].line[1], b_along);
+    }
+}
+
+INLINE void multiply_large(const Context* c, const Op* op, Tile tile) {
+    Fragment results[LARGE_BLOCKS];
+    sum_large(c, op, tile, results, a_runs_along_depth(op), b_runs_along_depth(op));
+    const uint row = tile.row + first_block_down() * PANEL, column = tile.column + first_block_across() * PANEL;
+    UNROLL_IF_KNOWN for (uint first = 0; first < LARGE_BLOCKS; first += BLOCKS_IN_FLIGHT) {
+        Share shares[BLOCKS_IN_FLIGHT];
+        UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
+            shares[i] = prepare_share(c, op, tile, row + (first + i) / LARGE_ACROSS * PANEL, column + (first + i) % LARGE_ACROSS * PANEL, true);
+        }
+        UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
+            finish_share(c, op, shares + i, results[first + i]);
+        }
+    }
+}
+
+INLINE void multiply(const Context* c, const Op* op, Tile tile) {
+    if (op->block_rows == PANEL) {
+        multiply_small(c, op, tile);
+        return;
+    }
+    // A task has one large tile, unless one work-group does everything.
+    const uint side = TILE_BLOCKS * PANEL, across = divide_up(op->tile_columns, side);
+    ROLLED for (uint i = 0; i < across * divide_up(op->tile_rows, side); ++i) {
+        const Tile part = {tile.row + i / across * side, tile.row_end, tile.column + i % across * side, tile.column_end};
+        multiply_large(c, op, part);
+    }
+}
