@@ -11,6 +11,7 @@ enum {
     WARP = 32, // work-items that a GPU runs in step
     SUM_CHUNK = 256,       // floats that one work-item adds up in OP_SUM and OP_SQUARES
     SCORE_CHUNK = 64,      // rows whose scores one work-item adds up
+    QUADS_IN_FLIGHT = 6, // groups of four cells that a work-item of the portable tile loads at once
     SCRATCH_SKEW = 4,      // extra floats in a line of local memory, against bank conflicts
     GAVE_UP_WAITING = 1 << 30 // in the counter at Burst::arrivals
 };

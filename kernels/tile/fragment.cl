@@ -61,13 +61,16 @@ INLINE float2 b_registers(Fragment b, uint part, uint line) {
 }
 
 // Tensor cores drop each factor's low 13 bits, which shrinks it by 2⁻¹¹ / (2 ln 2) on average.
-// Rounding the factors first would cost more than the product, so the sum is scaled back instead.
-#define TRUNCATION_AMENDS (1.0f + 0x1p-11f * M_LOG2E_F)
+// Scaling the factors or their sums back is much cheaper than rounding.
+#define TRUNCATION_AMENDS (1.0f + 0x1p-12f * M_LOG2E_F)
+
+INLINE Fragment amended(Fragment fragment) {
+    const Fragment scaled = {fragment.first * TRUNCATION_AMENDS, fragment.second * TRUNCATION_AMENDS};
+    return scaled;
+}
 
 // From the two instructions' results: four neighbouring columns in each of the lane's two rows.
 INLINE Fragment rows_of_result(float4 first, float4 second, bool b_along_depth) {
-    first *= TRUNCATION_AMENDS;
-    second *= TRUNCATION_AMENDS;
     Fragment rows;
     rows.first =
         b_along_depth ? (float4)(first.xy, second.xy) : (float4)(first.x, second.x, first.y, second.y);

@@ -3,16 +3,26 @@
 typedef struct {
     global const float* block;
     local const float* staged;
-    uint is_staged, along_depth, exists;
+    uint is_staged, along_depth, exists, is_amended;
 } Operand;
 
-INLINE Operand fetch_operand(global const float* block, bool along_depth, bool exists) {
-    const Operand operand = {block, 0, false, along_depth, exists};
+INLINE Operand fetch_operand(global const float* block, bool along_depth) {
+    const Operand operand = {block, 0, false, along_depth, true, false};
     return operand;
 }
 
 INLINE Operand fetch_staged_operand(local const float* block, bool along_depth) {
-    const Operand operand = {0, block, true, along_depth, true};
+    const Operand operand = {0, block, true, along_depth, true, false};
+    return operand;
+}
+
+INLINE Operand or_zeros(Operand operand, bool exists) {
+    operand.exists = exists;
+    return operand;
+}
+
+INLINE Operand amended_operand(Operand operand) {
+    operand.is_amended = true;
     return operand;
 }
 
@@ -25,7 +35,8 @@ INLINE void start_copy(local float* to, global const float* from) {
 #define WAIT_FOR_COPIES(still_running)
 
 INLINE Fragment fragment_of(Operand operand, uint lane) {
-    return operand.is_staged ? load_staged_fragment(operand.staged, operand.along_depth, lane) : load_fragment(operand.block, operand.along_depth, lane);
+    const Fragment fragment = operand.is_staged ? load_staged_fragment(operand.staged, operand.along_depth, lane) : load_fragment(operand.block, operand.along_depth, lane);
+    return operand.is_amended ? amended(fragment) : fragment;
 }
 
 INLINE float4 truncate_to_tf32(float4 x) {

@@ -1,10 +1,16 @@
 // mma.m16n8k8 on NVIDIA's tensor cores, compute capability 8.0 and later.
 typedef Fragment Operand;
 
-INLINE Operand fetch_operand(global const float* block, bool along_depth, bool exists) {
-    const Fragment zeros = {(float4)(0.0f), (float4)(0.0f)};
-    return exists ? load_fragment(block, along_depth, ITEM % WARP) : zeros;
+INLINE Operand fetch_operand(global const float* block, bool along_depth) {
+    return load_fragment(block, along_depth, ITEM % WARP);
 }
+
+INLINE Operand or_zeros(Operand operand, bool exists) {
+    const Fragment kept = {exists ? operand.first : (float4)(0.0f), exists ? operand.second : (float4)(0.0f)};
+    return kept;
+}
+
+#define amended_operand amended
 
 INLINE Operand fetch_staged_operand(local const float* block, bool along_depth) {
     return load_staged_fragment(block, along_depth, ITEM % WARP);

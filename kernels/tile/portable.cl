@@ -1,47 +1,100 @@
 // The matrix tile for any GPU. The work-group stages both operands in local memory and each
 // work-item keeps 4 × 4 sums. A block too small for the group is split along its depth.
 
-// Copies `lines` × `depth` cells of an operand into local memory, one depth a line of `stride` floats.
-INLINE void stage_operand(const Context* c, local float* to, uint stride, Matrix from, bool along_depth,
-                          uint first_line, uint lines, uint first_k, uint depth) {
-    const uint blocks_across = lines / PANEL;
-    _Pragma("unroll 4") for (uint quad = ITEM; quad < lines * depth / 4; quad += GROUP) {
-        const uint block = quad / 64, down = quad / 4 % PANEL, across = quad % 4 * 4;
-        const uint line = block % blocks_across * PANEL + (along_depth ? down : across);
-        const uint k = block / blocks_across * PANEL + (along_depth ? across : down);
-        const float4 values = load(operand_cell(c, from, along_depth, first_line + line, first_k + k));
-        local float* place = to + k * stride + line;
-        if (along_depth) {
-            place[0] = values.x;
-            place[stride] = values.y;
-            place[2 * stride] = values.z;
-            place[3 * stride] = values.w;
-        } else {
-            *(local float4*)place = values;
+// A work-item's part in bringing each chunk of the operands to local memory: four cells of a few
+// 16 × 16 blocks. They wait in registers while the chunk before them is multiplied.
+#define QUADS_IN_BLOCK (PANEL * PANEL / 4)
+
+typedef struct {
+    global const float* from; // in the first chunk
+    uint from_stride;         // from one 16-deep step to the next
+    uint step;                // within the chunk
+    uint to, to_stride;       // where a line of local memory holds one depth
+    bool along_depth;
+} Route;
+
+INLINE uint a_stride_of(const Op* op) {
+    return op->block_rows + SCRATCH_SKEW;
+}
+
+INLINE uint b_stride_of(const Op* op) {
+    return op->block_columns + SCRATCH_SKEW;
+}
+
+INLINE Route route_of(const Context* c, const Op* op, uint first_row, uint first_column, uint turn) {
+    const uint block = (turn * GROUP + ITEM) / QUADS_IN_BLOCK, blocks_in_step = (op->block_rows + op->block_columns) / PANEL;
+    const uint down = ITEM / 4 % PANEL, across = ITEM % 4 * 4;
+    const bool is_a = block % blocks_in_step * PANEL < op->block_rows;
+    const uint line = block % blocks_in_step * PANEL - (is_a ? 0 : op->block_rows);
+    Route route;
+    route.along_depth = is_a ? a_runs_along_depth(op) : b_runs_along_depth(op);
+    route.step = block / blocks_in_step;
+    route.from = down * PANEL + across + (is_a ? block_at(c, op->a, route.along_depth, first_row + line, op->rows, 0)
+                                               : block_at(c, op->b, route.along_depth, first_column + line, op->columns, 0));
+    route.from_stride = !route.along_depth ? PANEL * PANEL : (is_a ? op->a.panel_stride : op->b.panel_stride);
+    route.to_stride = is_a ? a_stride_of(op) : b_stride_of(op);
+    route.to = (is_a ? 0 : op->depth_chunk * a_stride_of(op)) + line + (route.along_depth ? down : across) +
+               (route.step * PANEL + (route.along_depth ? across : down)) * route.to_stride;
+    return route;
+}
+
+INLINE uint turns_of(const Op* op) {
+    return divide_up((op->block_rows + op->block_columns) * op->depth_chunk / 4, GROUP);
+}
+
+INLINE void fetch_chunk(const Op* op, const Route* routes, float4* quads, uint first_k) {
+    UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
+        if (turn < turns_of(op)) {
+            const uint step = SMALLER(first_k / PANEL + routes[turn].step, (op->depth - 1) / PANEL);
+            quads[turn] = load(routes[turn].from + (size_t)step * routes[turn].from_stride);
         }
     }
 }
 
-INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint rows, uint first_column,
-                           uint columns) {
-    const uint a_stride = op->block_rows + SCRATCH_SKEW, b_stride = op->block_columns + SCRATCH_SKEW;
-    local float* a = (local float*)c->scratch;
-    local float* b = a + op->depth_chunk * a_stride;
+INLINE void stage_chunk(const Context* c, const Op* op, const Route* routes, const float4* quads) {
+    UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
+        const Route route = routes[turn];
+        if (turn < turns_of(op) && route.step * PANEL < op->depth_chunk) {
+            local float* to = (local float*)c->scratch + route.to;
+            if (route.along_depth) {
+                to[0] = quads[turn].x;
+                to[route.to_stride] = quads[turn].y;
+                to[2 * route.to_stride] = quads[turn].z;
+                to[3 * route.to_stride] = quads[turn].w;
+            } else {
+                *(local float4*)to = quads[turn];
+            }
+        }
+    }
+}
 
+INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint rows, uint first_column, uint columns) {
+    Route routes[QUADS_IN_FLIGHT];
+    UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
+        routes[turn] = route_of(c, op, first_row, first_column, turn);
+    }
+    float4 quads[QUADS_IN_FLIGHT];
+    fetch_chunk(op, routes, quads, 0);
+
+    const uint a_stride = a_stride_of(op), b_stride = b_stride_of(op);
+    local const float* a = (local float*)c->scratch;
+    local const float* b = a + op->depth_chunk * a_stride;
     const uint across = op->block_columns / 4, down = op->block_rows / 4, splits = 1U << op->split_shift;
     const uint my_column = ITEM % across * 4, my_row = ITEM / across % down * 4,
                my_split = ITEM / across / down;
     const bool busy = my_split < splits && my_row < rows && my_column < columns;
 
     float4 sums[4] = {(float4)(0.0f), (float4)(0.0f), (float4)(0.0f), (float4)(0.0f)};
-    for (uint first_k = 0; first_k < op->depth; first_k += op->depth_chunk) {
-        const uint depth = min(op->depth - first_k, op->depth_chunk);
-        stage_operand(c, a, a_stride, op->a, a_runs_along_depth(op), first_row, round_up(rows, PANEL),
-                      first_k, round_up(depth, PANEL));
-        stage_operand(c, b, b_stride, op->b, b_runs_along_depth(op), first_column, round_up(columns, PANEL),
-                      first_k, round_up(depth, PANEL));
+    ROLLED for (uint first_k = 0; first_k < op->depth; first_k += op->depth_chunk) {
+        stage_chunk(c, op, routes, quads);
         barrier(CLK_LOCAL_MEM_FENCE);
-        _Pragma("unroll 4") for (uint k = busy ? my_split : depth; k < depth; k += splits) {
+        if (first_k + op->depth_chunk < op->depth) {
+            fetch_chunk(op, routes, quads, first_k + op->depth_chunk);
+        }
+        // The cells between the depth and the end of its block are zeros.
+        const uint count = (SMALLER(op->depth - first_k, op->depth_chunk) + splits - 1) >> op->split_shift;
+        _Pragma("unroll 4") for (uint i = busy ? 0 : count; i < count; ++i) {
+            const uint k = (i << op->split_shift) + my_split;
             const float4 left = *(local const float4*)(a + k * a_stride + my_row);
             const float4 right = *(local const float4*)(b + k * b_stride + my_column);
             sums[0] = fma(left.xxxx, right, sums[0]);
@@ -74,12 +127,10 @@ INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint 
 }
 
 INLINE void multiply(const Context* c, const Op* op, Tile tile) {
-    const uint across = divide_up(tile.column_end - tile.column, op->block_columns);
-    const uint blocks = across * divide_up(tile.row_end - tile.row, op->block_rows);
-    for (uint block = 0; block < blocks; ++block) {
+    const uint across = divide_up(op->tile_columns, op->block_columns);
+    ROLLED for (uint block = 0; block < across * divide_up(op->tile_rows, op->block_rows); ++block) {
         const uint row = tile.row + block / across * op->block_rows;
         const uint column = tile.column + block % across * op->block_columns;
-        multiply_block(c, op, row, min(op->block_rows, tile.row_end - row), column,
-                       min(op->block_columns, tile.column_end - column));
+        multiply_block(c, op, row, SMALLER(op->block_rows, tile.row_end - row), column, SMALLER(op->block_columns, tile.column_end - column));
     }
 }

@@ -10,7 +10,7 @@
 #define STEPS_AHEAD (SLOTS - 1 + OPERANDS_OUTLIVE_SLOT)
 
 #ifdef SPECIALIZED
-#define UNROLL_RING _Pragma("unroll 6") // three slots, two sets of registers
+#define UNROLL_RING _Pragma("unroll 3") // one turn, so that slots are known
 #else
 #define UNROLL_RING ROLLED
 #endif
@@ -55,6 +55,17 @@ INLINE LargeStep fetch_large(const Context* c, uint step, bool a_along, bool b_a
     return fetched;
 }
 
+// This also moves each value, once, into the register where the instruction wants it.
+INLINE LargeStep amended_step(LargeStep step) {
+    UNROLL for (uint i = 0; i < LARGE_DOWN; ++i) {
+        step.a[i] = amended_operand(step.a[i]);
+    }
+    UNROLL for (uint j = 0; j < LARGE_ACROSS; ++j) {
+        step.b[j] = amended_operand(step.b[j]);
+    }
+    return step;
+}
+
 INLINE void add_large(Sums* sums, const LargeStep* step) {
     UNROLL for (uint i = 0; i < 2 * LARGE_BLOCKS; ++i) {
         const uint block = i % LARGE_BLOCKS;
@@ -72,14 +83,14 @@ INLINE void sum_large(const Context* c, const Op* op, Tile tile, Fragment* resul
     }
     WAIT_FOR_COPIES(STEPS_AHEAD - 1);
     barrier(CLK_LOCAL_MEM_FENCE);
-    LargeStep now = fetch_large(c, 0, a_along, b_along);
+    LargeStep now = amended_step(fetch_large(c, 0, a_along, b_along));
     UNROLL_RING for (uint step = 0; step < divide_up(op->depth, PANEL); ++step) {
         WAIT_FOR_COPIES(STEPS_AHEAD - 2);
         barrier(CLK_LOCAL_MEM_FENCE);
         const LargeStep next = fetch_large(c, step + 1, a_along, b_along);
         stage_step(c, op, tile, step + STEPS_AHEAD, a_along, b_along);
         add_large(sums, &now);
-        now = next;
+        now = amended_step(next);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (uint i = 0; i < LARGE_BLOCKS; ++i) {

@@ -27,34 +27,31 @@ INLINE void add_product(Sums* sums, Operand a, Operand b, uint part) {
     }
 }
 
-// Lines past the edge repeat the last block, and their sums are dropped.
-INLINE global const float* block_at(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines, uint step) {
-    const uint stride = along_depth ? matrix.panel_stride : PANEL * PANEL;
-    return operand_cell(c, matrix, along_depth, SMALLER(line, (lines - 1) / PANEL * PANEL), 0) + (size_t)step * stride;
-}
-
-// `count` steps from `first` on, of the block at (row, column).
-INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column, uint first, uint count, bool a_along, bool b_along) {
-    const uint steps = divide_up(op->depth, PANEL);
+// The warp's share of the block at (row, column): `count` steps, as far apart as there are splits.
+INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column, uint split, uint count, bool a_along, bool b_along) {
+    const uint last = (op->depth - 1) / PANEL;
     Operand a[STEPS_IN_FLIGHT], b[STEPS_IN_FLIGHT];
     Sums halves[2] = {no_sums(), no_sums()}; // Two chains, since an instruction takes long to finish.
     ROLLED for (uint done = 0; done < count; done += STEPS_IN_FLIGHT) {
         UNROLL for (uint i = 0; i < STEPS_IN_FLIGHT; ++i) {
             if (done + i < count) {
-                const uint step = first + done + i;
-                const bool exists = op->split_shift == 0 || step < steps;
-                a[i] = fetch_operand(block_at(c, op->a, a_along, row, op->rows, step), a_along, exists);
-                b[i] = fetch_operand(block_at(c, op->b, b_along, column, op->columns, step), b_along, exists);
+                // Loading the last step again costs less than a branch among the loads.
+                const uint wanted = ((done + i) << op->split_shift) + split;
+                const uint step = done + i + 1 < count ? wanted : SMALLER(wanted, last);
+                a[i] = fetch_operand(block_at(c, op->a, a_along, row, op->rows, step), a_along);
+                b[i] = fetch_operand(block_at(c, op->b, b_along, column, op->columns, step), b_along);
             }
         }
         UNROLL for (uint i = 0; i < STEPS_IN_FLIGHT; ++i) {
             if (done + i < count) {
-                add_product(halves, a[i], b[i], 0);
-                add_product(halves + 1, a[i], b[i], 1);
+                const bool exists = done + i + 1 < count || ((done + i) << op->split_shift) + split <= last;
+                add_product(halves, or_zeros(a[i], exists), b[i], 0);
+                add_product(halves + 1, or_zeros(a[i], exists), b[i], 1);
             }
         }
     }
-    return rows_of_result(halves[0].line[0] + halves[1].line[0], halves[0].line[1] + halves[1].line[1], b_along);
+    const float amends = TRUNCATION_AMENDS * TRUNCATION_AMENDS;
+    return rows_of_result((halves[0].line[0] + halves[1].line[0]) * amends, (halves[0].line[1] + halves[1].line[1]) * amends, b_along);
 }
 
 // The two vectors that a lane finishes of the 16 × 16 block at (row, column).
@@ -117,9 +114,9 @@ INLINE void multiply_small(const Context* c, const Op* op, Tile tile) {
                     const uint block = (first + i * WARPS + warp) >> op->split_shift;
                     const uint row = tile.row + block / across * PANEL, column = tile.column + block % across * PANEL;
                     shares[i] = prepare_share(c, op, tile, row, column, split == 0);
-                    sums[i] = b_runs_along_depth(op)   ? sum_small(c, op, row, column, split * steps, steps, true, true)
-                              : a_runs_along_depth(op) ? sum_small(c, op, row, column, split * steps, steps, true, false)
-                                                       : sum_small(c, op, row, column, split * steps, steps, false, false);
+                    sums[i] = b_runs_along_depth(op)   ? sum_small(c, op, row, column, split, steps, true, true)
+                              : a_runs_along_depth(op) ? sum_small(c, op, row, column, split, steps, true, false)
+                                                       : sum_small(c, op, row, column, split, steps, false, false);
                 }
             }
         }

@@ -71,7 +71,7 @@ void announceDesign(const Opened& opened) {
                              fmt::join(targets, ", "),
                              network.classifies ? fmt::format("{} classes", dataset.encoding.classes.size())
                                                 : "regression")
-              << fmt::format("Network: {} inputs, hidden layers {}, {} outputs; {} weights\n", network.inputs,
+              << fmt::format("Network: {} in, hidden layers {}, {} out; {} weights\n", network.inputs,
                              layersText(opened.design.hidden), network.outputs(), network.weightCount());
 }
 

@@ -34,7 +34,15 @@ public:
         return round_up(divide_up(rows, strips), blockRows);
     }
 
-    [[nodiscard]] TileSize spreadTile(const Op& op) const override {
+    [[nodiscard]] std::vector<TileSize> spreadTiles(const Ops& ops) const override {
+        std::vector<TileSize> tiles;
+        for (const Op& op : ops) {
+            tiles.push_back(spreadTile(op));
+        }
+        return tiles;
+    }
+
+    [[nodiscard]] TileSize spreadTile(const Op& op) const {
         if (op.kind == OP_SQUARES || op.kind == OP_SUM) {
             return {1024, 1};
         }

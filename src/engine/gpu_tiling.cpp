@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace epochscope {
 namespace {
@@ -26,8 +27,7 @@ bool isOnBatchRows(const Op& op) {
 /// What the two GPU bodies have in common: all but their products.
 class GpuTiling : public Tiling {
 public:
-    GpuTiling(unsigned groupSize, unsigned chainWeights)
-        : m_groupSize(groupSize), m_chainWeights(chainWeights) {}
+    GpuTiling(unsigned groupSize, unsigned computeUnits, unsigned chainWeights) : m_groupSize(groupSize), m_computeUnits(computeUnits), m_chainWeights(chainWeights) {}
 
     void shape(Op& op) const final {
         if (isProduct(op)) {
@@ -47,12 +47,23 @@ public:
 
     [[nodiscard]] unsigned chainRows(unsigned) const final { return PANEL; }
 
-    [[nodiscard]] TileSize spreadTile(const Op& op) const final {
-        if (op.kind == OP_LOSS) {
-            return {m_groupSize >> op.lane_shift, op.columns};
+    /// A compute unit fetches only so many bytes a cycle, so the best tiles are the smallest that
+    /// leave none of them a second one.
+    [[nodiscard]] std::vector<TileSize> spreadTiles(const Ops& ops) const final {
+        const auto tilesFor = [&](unsigned warps) {
+            std::vector<TileSize> tiles;
+            for (const Op& op : ops) {
+                tiles.push_back(isProduct(op) ? productTile(op, warps) : rowsTile(op));
+            }
+            return tiles;
+        };
+        for (const unsigned warps : {1, 2, 4, 8, 12, 16, 24, 32}) {
+            auto tiles = tilesFor(warps);
+            if (std::inner_product(ops.begin(), ops.end(), tiles.begin(), std::uint64_t{0}, std::plus{}, tileCount) <= m_computeUnits) {
+                return tiles;
+            }
         }
-        return isProduct(op) ? productTile(op)
-                   : TileSize{m_groupSize >> op.lane_shift, std::max<unsigned>(16U << op.lane_shift, PANEL)};
+        return tilesFor(m_groupSize / WARP);
     }
 
     [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const final {
@@ -74,24 +85,30 @@ public:
 
 protected:
     virtual void shapeProduct(Op& op) const = 0;
-    [[nodiscard]] virtual TileSize productTile(const Op& op) const = 0;
+    /// Work for about this many warps, where there is a choice.
+    [[nodiscard]] virtual TileSize productTile(const Op& op, unsigned warps) const = 0;
     /// Microseconds that one work-group needs for a 16 × 16 × 16 product.
     [[nodiscard]] virtual double timeOfBlock() const = 0;
     [[nodiscard]] unsigned groupSize() const { return m_groupSize; }
 
 private:
+    [[nodiscard]] TileSize rowsTile(const Op& op) const {
+        return {m_groupSize >> op.lane_shift, op.kind == OP_LOSS ? op.columns : 16U << op.lane_shift};
+    }
+
     [[nodiscard]] double timeInOneGroup(const Op& op) const {
         constexpr double epilogue = 0.04;
         return tileCount(op, {PANEL, PANEL}) * (epilogue + timeOfBlock() * divide_up(op.depth, PANEL));
     }
 
     unsigned m_groupSize;
+    unsigned m_computeUnits;
     unsigned m_chainWeights;
 };
 
 class TensorCoreTiling final : public GpuTiling {
 public:
-    explicit TensorCoreTiling(unsigned groupSize) : GpuTiling(groupSize, getenv("CH") ? atoi(getenv("CH")) : 40000) {}
+    TensorCoreTiling(unsigned groupSize, unsigned computeUnits) : GpuTiling(groupSize, computeUnits, getenv("CH") ? atoi(getenv("CH")) : 12000) {}
 
 private:
     static constexpr TileSize largeTile{128, 128};
@@ -106,18 +123,18 @@ private:
             // Split as far as there are idle warps and each still has a few steps of depth.
             const unsigned idle = chained ? warps() / divide_up(op.columns, PANEL)
                                           : warps() * plentyOfGroups / tileCount(op, {PANEL, PANEL});
-            const unsigned steps = divide_up(op.depth, PANEL) / (isOnBatchRows(op) ? 4 : 8);
+            const unsigned steps = divide_up(op.depth, PANEL) / (isOnBatchRows(op) ? (chained ? 4 : 2) : 8);
             op.split_shift = log2Floor(std::min({idle, steps, warps()}));
         }
     }
 
-    [[nodiscard]] TileSize productTile(const Op& op) const override {
+    [[nodiscard]] TileSize productTile(const Op& op, unsigned warps) const override {
         if (op.block_rows > PANEL) {
             return largeTile;
         }
-        const unsigned blocks = warps() >> op.split_shift;
-        const unsigned across = std::min({blocks, 4U, std::bit_ceil(divide_up(op.columns, PANEL))});
-        const unsigned down = std::min(blocks / across, std::bit_ceil(divide_up(op.rows, PANEL)));
+        const unsigned blocks = std::max(warps >> op.split_shift, 1U);
+        const unsigned across = std::min({blocks % 4 == 0 && blocks > 4 ? 4U : 2U, blocks, divide_up(op.columns, PANEL)});
+        const unsigned down = std::min(blocks / across, divide_up(op.rows, PANEL));
         return {down * PANEL, blocks / down * PANEL};
     }
 
@@ -127,7 +144,7 @@ private:
 
 class PortableTiling final : public GpuTiling {
 public:
-    explicit PortableTiling(unsigned groupSize) : GpuTiling(groupSize, getenv("CH") ? atoi(getenv("CH")) : 10000) {}
+    PortableTiling(unsigned groupSize, unsigned computeUnits) : GpuTiling(groupSize, computeUnits, getenv("CH") ? atoi(getenv("CH")) : 10000) {}
 
 private:
     void shapeProduct(Op& op) const override {
@@ -135,7 +152,9 @@ private:
         op.block_rows = block.rows;
         op.block_columns = block.columns;
         op.split_shift = log2Floor(std::min(groupSize() * 16 / (block.rows * block.columns), op.depth / 4));
-        op.depth_chunk = Variant::portable().scratchFloats() / (block.rows + block.columns + 2 * SCRATCH_SKEW) / PANEL * PANEL;
+        const unsigned lines = block.rows + block.columns;
+        const unsigned fits = std::min(Variant::portable().scratchFloats() / (lines + 2 * SCRATCH_SKEW), QUADS_IN_FLIGHT * 4 * groupSize() / lines);
+        op.depth_chunk = std::min(fits / PANEL * PANEL, round_up(op.depth, PANEL));
     }
 
     /// A work-item has 16 sums, so a block has at most 16 for each.
@@ -155,20 +174,19 @@ private:
         return {covering(op.rows, side * side / columns), columns};
     }
 
-    [[nodiscard]] TileSize productTile(const Op& op) const override {
-        return {op.block_rows, op.block_columns};
+    [[nodiscard]] TileSize productTile(const Op& op, unsigned) const override { return {op.block_rows, op.block_columns};
     }
     [[nodiscard]] double timeOfBlock() const override { return 0.06; }
 };
 
 } // namespace
 
-std::unique_ptr<Tiling> portableTiling(unsigned groupSize) {
-    return std::make_unique<PortableTiling>(groupSize);
+std::unique_ptr<Tiling> portableTiling(unsigned groupSize, unsigned computeUnits) {
+    return std::make_unique<PortableTiling>(groupSize, computeUnits);
 }
 
-std::unique_ptr<Tiling> tensorCoreTiling(unsigned groupSize) {
-    return std::make_unique<TensorCoreTiling>(groupSize);
+std::unique_ptr<Tiling> tensorCoreTiling(unsigned groupSize, unsigned computeUnits) {
+    return std::make_unique<TensorCoreTiling>(groupSize, computeUnits);
 }
 
 } // namespace epochscope

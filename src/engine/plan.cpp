@@ -63,8 +63,10 @@ private:
 
     void addBeside(const Ops& ops) {
         Stage& stage = m_plan.stages.back();
-        for (Op op : ops) {
-            cutIntoTiles(op, alone() ? TileSize{op.rows, op.columns} : m_tiling.spreadTile(op));
+        const auto tiles = m_tiling.spreadTiles(ops);
+        for (std::size_t i = 0; i < ops.size(); ++i) {
+            Op op = ops[i];
+            cutIntoTiles(op, alone() ? TileSize{op.rows, op.columns} : tiles[i]);
             if (!alone()) {
                 op.first_group = stage.groups;
             } else if (op.split_shift == 0) {

@@ -26,8 +26,8 @@ public:
     [[nodiscard]] virtual bool joinsChain(const records::Op& op) const = 0;
     /// The rows that such a group holds.
     [[nodiscard]] virtual unsigned chainRows(unsigned rows) const = 0;
-    /// The tile of an op that is spread over the whole device.
-    [[nodiscard]] virtual TileSize spreadTile(const records::Op& op) const = 0;
+    /// The tiles of ops that share the whole device.
+    [[nodiscard]] virtual std::vector<TileSize> spreadTiles(const Ops& ops) const = 0;
 
     /// Whether one work-group would finish a pass sooner than launches on the whole device.
     [[nodiscard]] virtual bool prefersOneGroup(const PassOps& ops) const = 0;
@@ -36,15 +36,15 @@ public:
 };
 
 std::unique_ptr<Tiling> cpuTiling(unsigned cores);
-std::unique_ptr<Tiling> portableTiling(unsigned groupSize);
-std::unique_ptr<Tiling> tensorCoreTiling(unsigned groupSize);
+std::unique_ptr<Tiling> portableTiling(unsigned groupSize, unsigned computeUnits);
+std::unique_ptr<Tiling> tensorCoreTiling(unsigned groupSize, unsigned computeUnits);
 
 inline std::unique_ptr<Tiling> Tiling::create(const Variant& variant, unsigned computeUnits) {
     if (variant.body == TileBody::CpuVectors) {
         return cpuTiling(computeUnits);
     }
-    return variant.body == TileBody::Portable ? portableTiling(variant.groupSize)
-                                              : tensorCoreTiling(variant.groupSize);
+    return variant.body == TileBody::Portable ? portableTiling(variant.groupSize, computeUnits)
+                                              : tensorCoreTiling(variant.groupSize, computeUnits);
 }
 
 } // namespace epochscope

@@ -91,7 +91,8 @@ std::vector<Layer> parseLayers(std::string_view text, Activation activation) {
         const auto end = std::min(text.find_first_of(separators, start), text.size());
         const auto word = text.substr(start, end - start);
         const auto units = parseWhole(word);
-        if (!units) {
+        // "1,024" must not pass for layers of 1 and 24.
+        if (!units || (*units > 0 && word.starts_with('0'))) {
             throw InputError(quoted(word) +
                                  " is not a layer size. List whole numbers, such as 256,128, or type none.",
                              "layers");

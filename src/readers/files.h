@@ -29,7 +29,7 @@ template <class Work> auto aboutFile(const Path& file, const Work& work) {
     try {
         return work();
     } catch (const InputError& error) {
-        throw InputError(pathText(file) + ": " + error.what(), error.field());
+        throw InputError(pathText(file) + ": " + error.what(), error.field(), error.suggestion());
     }
 }
 

@@ -28,9 +28,32 @@ std::size_t findTarget(const Table& table, const std::string& wanted) {
 }
 
 /// Row numbers would give the class away in a sorted file.
-bool isRowNumber(const Column& column) {
+bool isRowNumber(const Column& column, std::size_t rows) {
     const std::string name = lowerCase(column.name);
-    return name.empty() || name == "id" || name == "index" || name == "unnamed: 0";
+    bool identifies = name.empty() || name == "id" || name == "index" || name == "unnamed: 0";
+    for (std::size_t row = 0; identifies && row < rows; ++row) {
+        identifies = std::fmod(column.number(row).value_or(0), 1) == 0;
+    }
+    return identifies && !ClassIndex::collect(column, rows, std::min(rows * 9 / 10, maxClasses));
+}
+
+std::size_t countWords(const Table& table, const Column& column) {
+    std::size_t words = 0;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        words += column.number(row) || marksMissing(column.text(row)) ? 0 : 1;
+    }
+    return words;
+}
+
+/// Only numbers can be inputs, so a column of words is most likely the target that was meant.
+void expectNumericInputs(const Table& table, const Encoding& encoding) {
+    for (const Feature& input : encoding.inputs) {
+        if (countWords(table, table.columns[input.position]) * 2 > table.rows()) {
+            const std::string number = fmt::to_string(input.position + 1);
+            throw InputError(fmt::format("Column {}{} holds text, but inputs must be numbers. If it holds the classes, make it the target (--target {}); otherwise remove it.",
+                                         number, table.hasHeader ? " (" + epochscope::quoted(input.name) + ")" : "", number), "targets", number);
+        }
+    }
 }
 
 void assignRoles(const Table& table, const std::vector<std::string>& wanted, Dataset& dataset) {
@@ -51,7 +74,7 @@ void assignRoles(const Table& table, const std::vector<std::string>& wanted, Dat
         if (std::ranges::count(targets, column) > 0) {
             continue;
         }
-        if (column == 0 && isRowNumber(table.columns[0]) && table.columns.size() > targets.size() + 1) {
+        if (column == 0 && isRowNumber(table.columns[0], table.rows()) && table.columns.size() > targets.size() + 1) {
             dataset.notes.emplace_back("Column 1 only identifies the rows, so it is left out.");
         } else {
             dataset.encoding.inputs.push_back({table.columns[column].name, column});
@@ -122,6 +145,21 @@ void expectLabels(const Table& table, std::size_t place) {
     }
 }
 
+/// A lone class in the first row is likely a header, and in the last row a label that was cut short.
+void expectNoStrayClass(const Table& table, std::size_t column, const std::vector<std::uint32_t>& labels, const std::vector<std::string>& classes) {
+    constexpr std::size_t usualRows = 10;
+    const auto isLone = [&](std::uint32_t label) { return labels.size() >= usualRows * classes.size() && std::ranges::count(labels, label) == 1; };
+    const std::string& first = classes[labels.front()];
+    if (!table.hasHeader && !table.columns[column].number(0) && isLone(labels.front())) {
+        throw InputError(fmt::format("{} is the only one with the class {}. If that line is a header, give its columns names that are not numbers; if it is a sample, move it further down.", table.place(0, column), epochscope::quoted(first)));
+    }
+    const std::string& last = classes[labels.back()];
+    const auto continuesLast = [&](const std::string& other) { return other != last && other.starts_with(last); };
+    if (!table.columns[column].number(labels.size() - 1) && isLone(labels.back()) && std::ranges::any_of(classes, continuesLast)) {
+        throw InputError(fmt::format("{} is the only one with the class {}, so the file seems truncated. Complete or remove the line; if it is right, move it further up.", table.place(labels.size() - 1, column), epochscope::quoted(last)));
+    }
+}
+
 std::vector<double> numbersOf(const Table& table, std::size_t column) {
     std::vector<double> values(table.rows());
     for (std::size_t row = 0; row < values.size(); ++row) {
@@ -172,6 +210,7 @@ Dataset prepareDataset(const Table& table, const DataSettings& settings,
     encoding.named = table.hasHeader;
     encoding.tableColumns = static_cast<unsigned>(table.columns.size());
     assignRoles(table, targets, dataset);
+    expectNumericInputs(table, encoding);
 
     const std::size_t first = encoding.targets.front().position;
     const bool single = encoding.targets.size() == 1;
@@ -185,7 +224,13 @@ Dataset prepareDataset(const Table& table, const DataSettings& settings,
     }
     const auto strata = encoding.classifies() ? strataOf(table.columns[first], table.rows(), encoding.classes)
                                               : bandsOf(numbersOf(table, first));
+    if (encoding.classifies()) {
+        expectNoStrayClass(table, first, strata, encoding.classes);
+    }
     dataset.split = stratifiedSplit(strata, settings.validation, settings.dataSeed);
+    if (settings.validation > 0 && dataset.split.validation.empty()) {
+        dataset.notes.emplace_back("There are too few samples to hold any out for validation at this share.");
+    }
 
     for (Feature& input : encoding.inputs) {
         fitColumn(input, table, dataset.split.training);

@@ -58,9 +58,7 @@ double Table::requireNumber(std::size_t row, std::size_t column) const {
     const std::string_view text = columns[column].text(row);
     throw InputError(marksMissing(text)
                          ? place(row, column) + " has no value. Fill it in, or remove the row."
-                         : fmt::format("{} holds {}, which is not a plain number. Correct it, remove the "
-                                       "column, or make it the target if it holds the classes.",
-                                       place(row, column), epochscope::quoted(text)));
+                         : fmt::format("{} holds {}, which is not a plain number. Correct it, or remove the row.", place(row, column), epochscope::quoted(text)));
 }
 
 bool marksMissing(std::string_view text) {

@@ -53,8 +53,7 @@ void BackgroundJob::startErased(const std::function<std::function<void()>(const 
             progress(0);
             outcome = work(progress);
         } catch (const std::exception& error) {
-            outcome = [this, message = QString::fromStdString(messageOf(error)),
-                       field = QString::fromStdString(fieldOf(error))] { emit failed(message, field); };
+            outcome = [this, refusal = Refusal(error)] { emit failed(refusal); };
         }
         postIfCurrent(job, [this, outcome] {
             setBusy(false);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "readers/files.h"
+#include "studio/refusal.h"
 
 #include <QObject>
 #include <QThreadPool>
@@ -30,8 +31,7 @@ public:
 signals:
     void busyChanged();
     void progressed(double fraction);
-    /// `field` is the key of the setting at fault, if any.
-    void failed(const QString& message, const QString& field);
+    void failed(const epochscope::studio::Refusal& refusal);
 
 private:
     void startErased(const std::function<std::function<void()>(const Progress&)>& work);

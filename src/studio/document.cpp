@@ -6,8 +6,8 @@ namespace epochscope::studio {
 
 class Document::EditCommand : public QUndoCommand {
 public:
-    EditCommand(Document& document, const QString& name, Design after)
-        : QUndoCommand(name), m_document(document), m_before(document.design()), m_after(std::move(after)) {}
+    EditCommand(Document& document, const QString& name, Content after)
+        : QUndoCommand(name), m_document(document), m_before(document.m_content), m_after(std::move(after)) {}
 
     void undo() override { m_document.apply(m_before); }
     void redo() override { m_document.apply(m_after); }
@@ -15,44 +15,55 @@ public:
 
     bool mergeWith(const QUndoCommand* next) override {
         constexpr double sameGesture = 0.7;
-        const Design& after = static_cast<const EditCommand*>(next)->m_after;
-        if (next->text() != text() || m_sinceChange.seconds() > sameGesture ||
-            after.hidden.size() != m_before.hidden.size()) {
+        const Content& after = static_cast<const EditCommand*>(next)->m_after;
+        if (next->text() != text() || m_sinceChange.seconds() > sameGesture || after.design.hidden.size() != m_before.design.hidden.size()) {
             return false;
         }
         m_after = after;
         m_sinceChange.restart();
-        setObsolete(m_after == m_before);
+        setObsolete(m_after.design == m_before.design);
         return true;
     }
 
 private:
     Document& m_document;
-    Design m_before;
-    Design m_after;
+    Content m_before;
+    Content m_after;
     Stopwatch m_sinceChange;
 };
 
-void Document::replace(Design design, Path file) {
+void Document::replace(Design design, std::shared_ptr<const Dataset> dataset, Path file) {
     m_undoStack.clear();
-    m_design = std::move(design);
+    m_bytesInHistory = 0;
+    m_content = {std::move(design), std::move(dataset)};
     m_file = std::move(file);
 }
 
-void Document::edit(const QString& name, const Design& edited) {
-    if (edited != m_design) {
-        m_undoStack.push(new EditCommand(*this, name, edited));
+void Document::edit(const QString& name, const Design& edited, std::shared_ptr<const Dataset> dataset) {
+    if (edited == design()) {
+        return;
     }
+    if (dataset) {
+        constexpr std::uint64_t budget = 1ULL << 30U;
+        const Samples& left = *m_content.dataset->samples;
+        m_bytesInHistory += left.bytes.size() + sizeof(float) * (left.floats.size() + left.targets.size());
+        if (m_bytesInHistory > budget) {
+            m_undoStack.clear();
+            m_undoStack.resetClean();
+            m_bytesInHistory = 0;
+        }
+    }
+    m_undoStack.push(new EditCommand(*this, name, {edited, dataset ? std::move(dataset) : m_content.dataset}));
 }
 
-void Document::apply(const Design& design) {
-    const Design before = std::exchange(m_design, design);
-    m_design.pace = before.pace;
+void Document::apply(const Content& content) {
+    const Design before = std::exchange(m_content, content).design;
+    m_content.design.pace = before.pace;
     emit edited(before);
 }
 
 void Document::save(const Path& file) {
-    saveDesign(m_design, file);
+    saveDesign(design(), file);
     m_file = file;
     m_undoStack.setClean();
 }

@@ -8,7 +8,8 @@ namespace epochscope::studio {
 
 /// The stretch of input values that a picture of data with one or two inputs covers, standardised.
 struct InputPlane {
-    explicit InputPlane(const Samples& samples);
+    /// Its grid has at most `mostCells`.
+    explicit InputPlane(const Samples& samples, std::uint64_t mostCells = UINT64_MAX);
 
     /// Classes are told apart by colour, which works for only so many.
     static constexpr std::size_t maxClasses = 8;

@@ -24,13 +24,16 @@ Map channelOf(const std::vector<float>& values, unsigned columns, unsigned rows,
 PictureTaker::PictureTaker(Session& session) : m_run(session.run()) {
     const Dataset& dataset = m_run.dataset();
     const DeviceSamples scored = m_run.validationPart().value_or(m_run.trainingPart());
+    // A huge network gets a coarser picture, since nothing else can happen while it is taken.
+    constexpr std::uint64_t multiplyAdds = 2'000'000'000;
+    const std::uint64_t affordable = std::max<std::uint64_t>(multiplyAdds / m_run.model().network().weightCount(), 256);
     if (InputPlane::suits(dataset.encoding)) {
-        m_plane.emplace(*dataset.samples);
+        m_plane.emplace(*dataset.samples, affordable);
         m_samples = session.backend().upload(std::make_shared<Samples>(m_plane->grid()));
     } else if (!dataset.encoding.classifies()) {
-        m_samples = scored.part(spreadOf(scored.rows(), maxFitPoints));
+        m_samples = scored.part(spreadOf(scored.rows(), std::min<std::size_t>(maxFitPoints, affordable)));
     } else if (dataset.encoding.classes.size() <= maxConfusionClasses) {
-        m_samples = scored;
+        m_samples = scored.part(spreadOf(scored.rows(), affordable));
     }
 }
 
@@ -82,7 +85,7 @@ void PictureTaker::addMaps(Pictures& pictures, const InputPlane& plane, const De
     for (std::size_t layer = first; layer < layers.size(); ++layer) {
         for (unsigned unit = 0; unit < pictures.layers[layer].units; ++unit) {
             pictures.layers[layer].maps.push_back(
-                channelOf(outputs[layer - first], plane.columns, plane.rows, layers[layer].units, unit, 3));
+                channelOf(outputs[layer - first], plane.columns, plane.rows, layers[layer].units, unit, plane.columns >= 64 ? 3 : 1));
         }
     }
     pictures.answers = {plane.columns, plane.rows, layers.back().units, std::move(outputs.back())};

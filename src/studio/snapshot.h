@@ -43,7 +43,7 @@ struct Snapshot {
     std::string message; ///< Why it diverged or failed.
     ExitStatus blame = WorkFailed;
 
-    std::string device;
+    Device device;
     std::string kernels; ///< Which tile body trains, and at what precision.
     std::vector<std::string> notes;
 

@@ -1,6 +1,7 @@
 #include "studio/studio.h"
 
 #include "opencl/driver_advice.h"
+#include "studio/recovery.h"
 #include "workflow/data_loading.h"
 #include "workflow/defaults.h"
 
@@ -13,8 +14,7 @@ Studio::Studio(const std::string& device) {
     connect(&m_loader, &BackgroundJob::failed, this, &Studio::refused);
     connect(&m_trainer, &Trainer::published, this, &Studio::receive);
     connect(&m_trainer, &Trainer::saved, this, &Studio::runSaved);
-    connect(&m_trainer, &Trainer::refused, this,
-            [this](const QString& message) { emit refused(message, {}); });
+    connect(&m_trainer, &Trainer::refused, this, &Studio::passOn);
     listDevices(device);
 }
 
@@ -36,7 +36,7 @@ void Studio::listDevices(const std::string& wanted) {
             chooseDevice(epochscope::chooseDevice(m_devices, wanted));
         } catch (const InputError& error) {
             chooseDevice(epochscope::chooseDevice(m_devices, "auto"));
-            emit refused(error.what(), "device");
+            emit refused(Refusal(error));
         }
     });
 }
@@ -47,16 +47,24 @@ void Studio::chooseDevice(std::size_t index) {
     emit devicesChanged();
 }
 
-void Studio::open(const Path& file, bool thenTrain) {
-    const auto read = [file](const Progress& progress) {
-        return std::pair(openFile(file, progress), kindOf(file));
+void Studio::passOn(const Refusal& refusal) {
+    // A run that could not move stays where it was, and so must the choice.
+    const auto running = std::ranges::find(m_devices, m_snapshot->device.id, &Device::id);
+    if (refusal.field == "device" && running != m_devices.end()) {
+        chooseDevice(static_cast<std::size_t>(running - m_devices.begin()));
+    }
+    emit refused(refusal);
+}
+
+void Studio::open(const Path& file, bool thenTrain, const std::string& target) {
+    const auto read = [file, target](const Progress& progress) {
+        return std::pair(openFile(file, progress, target), kindOf(file));
     };
     m_loader.start(read, [this, file, thenTrain](const auto& result) {
         const auto& [found, kind] = result;
-        const bool isBuiltIn = qString(file).startsWith(':');
-        m_document.replace(found.design, kind == FileKind::Design && !isBuiltIn ? absolute(file) : Path());
-        m_dataset = found.dataset;
-        m_loadedSource = found.design.data;
+        const bool isOwnDesign = kind == FileKind::Design && !qString(file).startsWith(':') && !recoveryFiles().contains(qString(file));
+        keepUnsavedDesign();
+        m_document.replace(found.design, found.dataset, isOwnDesign ? absolute(file) : Path());
         m_training = thenTrain;
         restart(found.run);
         emit datasetChanged();
@@ -65,35 +73,38 @@ void Studio::open(const Path& file, bool thenTrain) {
     });
 }
 
-void Studio::load(const DataSource& source, const std::function<void()>& then) {
+void Studio::keepUnsavedDesign() {
+    try {
+        if (!m_document.undoStack().isClean()) {
+            saveDesign(design(), newRecoveryFile(design(), ".json"));
+        }
+    } catch (const std::exception& error) {
+        emit refused(Refusal(error));
+    }
+}
+
+void Studio::changeData(const QString& editName, const DataSource& source) {
     const auto read = [source](const Progress& progress) {
         DataSource copy = source;
         return std::make_shared<const Dataset>(loadDataset(copy, progress));
     };
-    m_loader.start(read, [this, source, then](const auto& dataset) {
-        m_dataset = dataset;
-        m_loadedSource = source;
-        then();
-        emit datasetChanged();
-    });
-}
-
-void Studio::changeData(const QString& editName, const DataSource& source) {
-    load(source, [this, editName, source, classified = m_dataset->encoding.classifies()] {
-        Design edited = design();
+    m_loader.start(read, [this, editName, source](const auto& loaded) {
+        const bool isOtherSource = source.source != design().data.source;
+        const bool isOtherKind = isOtherSource && !(isGenerated(source.source) && isGenerated(design().data.source));
+        Design edited = isOtherKind ? designFor(source, *loaded, Json::object()) : design();
         edited.data = source;
-        if (source.source != design().data.source) {
+        if (isOtherSource) {
             edited.title = describe(source.source).label;
             edited.about = describe(source.source).help;
         }
-        if (const bool classifies = m_dataset->encoding.classifies(); classifies != classified) {
+        if (const bool classifies = loaded->encoding.classifies(); classifies != dataset()->encoding.classifies()) {
             edited.training.loss = defaultLoss(classifies);
             edited.output = defaultOutput(edited.training.loss, classifies);
         }
-        if (edited == design()) {
-            restart();
+        m_document.edit(editName, edited, loaded);
+        if (isOtherKind) {
+            setPace(edited.pace);
         }
-        m_document.edit(editName, edited);
     });
 }
 
@@ -105,14 +116,14 @@ void Studio::changeTraining(const QString& editName, const TrainingSettings& set
         edited.training.rate = defaultRate(settings.optimizer);
     }
     if (settings.loss != before.loss) {
-        edited.output = defaultOutput(settings.loss, m_dataset->encoding.classifies());
+        edited.output = defaultOutput(settings.loss, dataset()->encoding.classifies());
     }
     try {
-        validate(networkOf(edited, m_dataset->encoding));
+        validate(networkOf(edited, dataset()->encoding));
         m_document.edit(editName, edited);
     } catch (const InputError& error) {
         emit designChanged();
-        emit refused(error.what(), QString::fromStdString(error.field()));
+        emit refused(Refusal(error));
     }
 }
 
@@ -126,15 +137,13 @@ void Studio::followEdit(const Design& before) {
     const Design& now = design();
     const bool sameRun = now.data == before.data && now.hidden == before.hidden &&
                          now.output == before.output && now.training.differsOnlyLive(before.training);
-    // The weights of a run that is over can only go on by being given more epochs.
-    const bool canGoOn = !isOver() || (m_snapshot->state == Snapshot::State::Finished &&
-                                       now.training.epochs > before.training.epochs);
-    if (now.data != m_loadedSource) {
-        load(now.data, [this] { restart(); });
-    } else if (sameRun && canGoOn) {
+    if (sameRun && m_snapshot->state <= Snapshot::State::Finished) {
         m_trainer.wish([&](Wishes& wishes) { wishes.settings = now.training; });
     } else {
         restart();
+    }
+    if (now.data != before.data) {
+        emit datasetChanged();
     }
     emit designChanged();
 }
@@ -143,7 +152,7 @@ void Studio::restart(std::shared_ptr<const SavedRun> from) {
     m_snapshot = std::make_shared<Snapshot>();
     m_trainer.wish([&](Wishes& wishes) {
         wishes.run = ++m_run;
-        wishes.opened = std::make_shared<Opened>(Opened{design(), m_dataset, std::move(from)});
+        wishes.opened = std::make_shared<Opened>(Opened{design(), dataset(), std::move(from)});
         wishes.settings = design().training;
         wishes.pace = design().pace;
         wishes.training = m_training;
@@ -160,7 +169,6 @@ void Studio::receive(const std::shared_ptr<const Snapshot>& snapshot) {
         // The run is moving to another device, and its charts stay up meanwhile.
         auto moving = std::make_shared<Snapshot>(*m_snapshot);
         moving->state = snapshot->state;
-        moving->device = snapshot->device;
         m_snapshot = moving;
     } else {
         m_snapshot = snapshot;
@@ -196,10 +204,6 @@ void Studio::setPace(double pace) {
 
 void Studio::setWantsPictures(bool wanted) {
     m_trainer.wish([&](Wishes& wishes) { wishes.wantsPictures = wanted; });
-}
-
-void Studio::setRecoveryFile(const Path& file) {
-    m_trainer.wish([&](Wishes& wishes) { wishes.recovery = file; });
 }
 
 void Studio::saveRun(const Path& project) {

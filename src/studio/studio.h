@@ -16,8 +16,7 @@ public:
 
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] const Design& design() const { return m_document.design(); }
-    /// Null until something is open.
-    [[nodiscard]] const std::shared_ptr<const Dataset>& dataset() const { return m_dataset; }
+    [[nodiscard]] const std::shared_ptr<const Dataset>& dataset() const { return m_document.dataset(); }
     [[nodiscard]] const Snapshot& snapshot() const { return *m_snapshot; }
     [[nodiscard]] BackgroundJob& loader() { return m_loader; }
 
@@ -27,9 +26,9 @@ public:
     [[nodiscard]] const QString& deviceAdvice() const { return m_deviceAdvice; }
     void chooseDevice(std::size_t index);
 
-    /// Data, a design or a project. If it fails, what was open stays open.
-    void open(const Path& file, bool thenTrain);
-    /// Edits the design once the data has loaded, with a loss that suits it.
+    /// Data, a design or a project. `target` names a column to predict. If it fails, what was open stays open.
+    void open(const Path& file, bool thenTrain, const std::string& target = {});
+    /// Edits the design once the data has loaded, with a loss, or for another kind of data a network, that suits it.
     void changeData(const QString& editName, const DataSource& source);
     /// Edits the settings, and what follows from the optimiser or the loss unless the user chose it.
     void changeTraining(const QString& editName, const TrainingSettings& settings);
@@ -42,7 +41,8 @@ public:
     void reset();
     void setPace(double pace);
     void setWantsPictures(bool wanted);
-    void setRecoveryFile(const Path& file);
+    /// Call it before closing. Opening something else does so itself.
+    void keepUnsavedDesign();
     void saveRun(const Path& project);
 
 signals:
@@ -53,20 +53,17 @@ signals:
     /// A new snapshot, or a change of `isTraining`.
     void runChanged();
     void runSaved(const QString& project, qint64 run);
-    /// Something was refused and nothing changed. `field` is the key of the setting at fault, if any.
-    void refused(const QString& message, const QString& field);
+    void refused(const epochscope::studio::Refusal& refusal);
 
 private:
     void listDevices(const std::string& wanted);
     void followEdit(const Design& before);
-    void load(const DataSource& source, const std::function<void()>& then);
+    void passOn(const Refusal& refusal);
     void restart(std::shared_ptr<const SavedRun> from = nullptr);
     void receive(const std::shared_ptr<const Snapshot>& snapshot);
     [[nodiscard]] bool isOver() const { return m_snapshot->state > Snapshot::State::Training; }
 
     Document m_document;
-    std::shared_ptr<const Dataset> m_dataset;
-    DataSource m_loadedSource;
     std::vector<Device> m_devices;
     std::optional<std::size_t> m_deviceIndex;
     QString m_deviceAdvice;

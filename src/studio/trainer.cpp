@@ -36,9 +36,7 @@ void Trainer::serve() {
         [&](const Path& project, std::int64_t run) {
             onWindowThread([=, this] { emit saved(qString(project), run); });
         },
-        [&](const std::string& message) {
-            onWindowThread([=, this] { emit refused(QString::fromStdString(message)); });
-        },
+        [&](const Refusal& refusal) { onWindowThread([=, this] { emit refused(refusal); }); },
     });
     for (bool closing = false; !closing;) {
         std::unique_lock lock(m_mutex);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "studio/refusal.h"
 #include "studio/snapshot.h"
 #include "studio/wishes.h"
 
@@ -28,7 +29,7 @@ signals:
     /// At most about 30 times a second. A snapshot that is overtaken while it waits is dropped.
     void published(const std::shared_ptr<const epochscope::studio::Snapshot>& snapshot);
     void saved(const QString& project, qint64 run);
-    void refused(const QString& message);
+    void refused(const epochscope::studio::Refusal& refusal);
 
 private:
     void serve();

@@ -14,7 +14,6 @@ struct Wishes {
     bool training = false;
     double pace = 0;
     bool wantsPictures = true;
-    Path recovery; ///< Where a long run that was never saved is kept when it is dropped.
 
     // These are cleared as the worker takes them.
     unsigned singleSteps = 0;

@@ -1,5 +1,7 @@
 #include "studio/worker.h"
 
+#include "studio/recovery.h"
+
 #include <fmt/core.h>
 
 namespace epochscope::studio {
@@ -20,11 +22,13 @@ void Worker::guarded(const std::function<void()>& action) {
     }
 }
 
-void Worker::attempt(const std::function<void()>& action) const {
+void Worker::attempt(const std::function<void()>& action, const QString& field) const {
     try {
         action();
     } catch (const std::exception& error) {
-        m_outlets.refused(messageOf(error));
+        Refusal refusal(error);
+        refusal.field = field;
+        m_outlets.refused(refusal);
     }
 }
 
@@ -50,7 +54,7 @@ void Worker::follow(Wishes wishes) {
         if (!m_session && (m_wishes.run != before.run || otherDevice)) {
             startRun(*m_wishes.opened, device);
         } else if (otherDevice) {
-            attempt([&] { moveRun(device); });
+            attempt([&] { moveRun(device); }, "device");
         }
         if (!m_session) {
             return;
@@ -71,15 +75,14 @@ Backend& Worker::backendFor(const Device& device) {
     return m_backends.try_emplace(device.id, device, userProgramCache()).first->second;
 }
 
-void Worker::announcePreparing(const Device& device) const {
+void Worker::announcePreparing() const {
     Snapshot snapshot;
     snapshot.run = m_wishes.run;
-    snapshot.device = device.name;
     m_outlets.publish(std::move(snapshot));
 }
 
 void Worker::startRun(const Opened& opened, const Device& device) {
-    announcePreparing(device);
+    announcePreparing();
     m_session = std::make_unique<Session>(backendFor(device), opened);
     m_pictureTaker = std::make_unique<PictureTaker>(*m_session);
     m_savedStep = m_session->run().step();
@@ -87,7 +90,7 @@ void Worker::startRun(const Opened& opened, const Device& device) {
 
 void Worker::moveRun(const Device& device) {
     if (m_session->backend().device().id != device.id) {
-        announcePreparing(device);
+        announcePreparing();
         m_session->moveTo(backendFor(device));
         m_pictureTaker = std::make_unique<PictureTaker>(*m_session);
     }
@@ -95,16 +98,10 @@ void Worker::moveRun(const Device& device) {
 
 void Worker::dropRun() {
     constexpr double worthKeeping = 5;
-    if (m_session && !m_wishes.recovery.empty()) {
+    if (m_session) {
         const Run& run = m_session->run();
         if (run.seconds() >= worthKeeping && run.step() > m_savedStep && !run.diverged()) {
-            attempt([&] {
-                const Path draft = Path(m_wishes.recovery) += ".new";
-                create_directories(draft.parent_path());
-                remove(draft);
-                m_session->save(draft);
-                rename(draft, m_wishes.recovery);
-            });
+            attempt([&] { m_session->save(newRecoveryFile(m_session->startingDesign(), projectExtension)); });
         }
     }
     m_pictureTaker.reset();
@@ -157,7 +154,7 @@ void Worker::publish(bool settled) {
                                     : (run.isOver() ? State::Finished
                                                     : (m_wishes.training ? State::Training : State::Paused));
     snapshot.message = run.failure();
-    snapshot.device = backend.device().name;
+    snapshot.device = backend.device();
     snapshot.kernels = fmt::format("{}, {}", backend.variantFor(precision).name(),
                                    describe(backend.precisionFor(precision)).name);
     snapshot.notes = backend.notes();

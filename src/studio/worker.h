@@ -2,6 +2,7 @@
 
 #include "studio/pacer.h"
 #include "studio/picture_taker.h"
+#include "studio/refusal.h"
 #include "studio/wishes.h"
 
 #include <deque>
@@ -15,7 +16,7 @@ public:
     struct Outlets {
         std::function<void(Snapshot)> publish;
         std::function<void(const Path& project, std::int64_t run)> saved;
-        std::function<void(const std::string& message)> refused; ///< A save or a move that changed nothing.
+        std::function<void(const Refusal&)> refused; ///< A save or a move that changed nothing.
     };
 
     explicit Worker(Outlets outlets) : m_outlets(std::move(outlets)) {}
@@ -25,19 +26,19 @@ public:
     void work();
     /// Nothing means that there is no work until the wishes change.
     [[nodiscard]] std::optional<double> secondsToWait() const;
-    /// Lets go of the run, keeping it in the recovery file if it was long and unsaved.
+    /// Lets go of the run, keeping it in a recovery file if it was long and unsaved.
     void dropRun();
 
 private:
     /// Runs `action`. A failure ends the run and is published.
     void guarded(const std::function<void()>& action);
     /// Runs `action`. A failure is reported and the run goes on.
-    void attempt(const std::function<void()>& action) const;
+    void attempt(const std::function<void()>& action, const QString& field = {}) const;
 
     Backend& backendFor(const Device& device);
     void startRun(const Opened& opened, const Device& device);
     void moveRun(const Device& device);
-    void announcePreparing(const Device& device) const;
+    void announcePreparing() const;
     [[nodiscard]] bool isTraining() const;
     void publish(bool settled);
     void measureSpeed(Snapshot& snapshot);

@@ -72,9 +72,15 @@ Opened openDesign(const Json& design, const Progress& progress) {
     return {designFor(stated.data, *dataset, design), dataset, nullptr};
 }
 
-Opened openFile(const Path& file, const Progress& progress) {
-    return kindOf(file) == FileKind::Project ? openProject(file, progress)
-                                             : openDesign(designJsonFor(file), progress);
+Opened openFile(const Path& file, const Progress& progress, const std::string& target) {
+    if (kindOf(file) == FileKind::Project) {
+        return openProject(file, progress);
+    }
+    Json design = designJsonFor(file);
+    if (!target.empty()) {
+        design["data"]["targets"] = {target};
+    }
+    return openDesign(design, progress);
 }
 
 SavedRun openRun(const Path& project, std::optional<std::int64_t> number) {

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] Run& run() { return m_run; }
     [[nodiscard]] Backend& backend() const { return *m_backend; }
 
+    [[nodiscard]] const Design& startingDesign() const { return m_startingDesign; }
+
     void retune(const TrainingSettings& settings);
     void moveTo(Backend& backend);
 

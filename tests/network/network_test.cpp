@@ -19,6 +19,7 @@ TEST(Layers, AreReadAsPeopleTypeThem) {
 
 TEST(Layers, MistakesAreNamed) {
     EXPECT_THAT([] { parseLayers("8,0", Relu); }, isRefused("Layer 2 has no neurons"));
+    EXPECT_THAT([] { parseLayers("1,024", Relu); }, isRefused("\"024\" is not a layer size"));
     EXPECT_THAT([] { parseLayers("8,-3", Relu); }, isRefused("\"-3\" is not a layer size"));
     EXPECT_THAT([] { parseLayers("4294967297", Relu); }, isRefused("too large"));
     EXPECT_THAT([] { validate({2, {{1, Linear}}, Loss::CrossEntropy, false}); }, isRefused("needs classes"));

@@ -46,6 +46,7 @@ TEST(Tables, NeedNoHeader) {
     EXPECT_EQ(summaryOf("5.1,3,setosa\n4,2,other\n"), "no header | 5.1 3 'setosa' | 4 2 'other'");
     EXPECT_EQ(summaryOf("?,3,1\n4,2,0\n"), "no header | '?' 3 1 | 4 2 0");
     EXPECT_EQ(summaryOf("0,1,1\n1,1,0\n"), "no header | 0 1 1 | 1 1 0");
+    EXPECT_EQ(summaryOf("2019,2020,y\n7,8,9\n"), R"("2019", "2020", "y" | 7 8 9)");
     EXPECT_EQ(summaryOf("0,1,y\n7,8,9\n"), R"("0", "1", "y" | 7 8 9)");
 }
 

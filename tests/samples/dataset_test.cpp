@@ -103,7 +103,18 @@ TEST(Dataset, TargetsAreFoundByNameOrNumber) {
 TEST(Dataset, RowNumbersAreLeftOutVisibly) {
     const Dataset dataset = prepare(",x,y\n0,5,a\n1,6,a\n2,7,b\n");
     EXPECT_EQ(dataset.samples->width, 1U);
-    EXPECT_EQ(dataset.notes.size(), 1U);
+    EXPECT_THAT(dataset.notes.at(0), ::testing::HasSubstr("left out"));
+    EXPECT_EQ(prepare("index,x,y\n1.33,5,a\n1.5,6,a\n2.4,7,b\n").samples->width, 2U);
+}
+
+TEST(Dataset, ALoneClassAtEitherEndIsQuestioned) {
+    std::string rows;
+    for (int row = 0; row < 40; ++row) {
+        rows += fmt::format("{}.5,{}\n", row, row % 2 == 0 ? "setosa" : "virginica");
+    }
+    EXPECT_THAT([&] { prepare("400,species\n" + rows); }, isRefused("If that line is a header"));
+    EXPECT_THAT([&] { prepare(rows + "1,virg"); }, isRefused("seems truncated"));
+    EXPECT_EQ(prepare(rows + "1,rare").encoding.classes.size(), 3U);
 }
 
 TEST(Dataset, BadCellsAreNamed) {

@@ -88,9 +88,25 @@ TEST_F(Window, FollowsTheDataFromClassesToACurveAndBack) {
     EXPECT_EQ(studio.design().training.loss, Loss::Mse);
     ASSERT_TRUE(passesStep(0));
     studio.document().undoStack().undo();
-    ASSERT_TRUE(
-        eventually([&] { return studio.dataset()->encoding.classifies() && studio.snapshot().step > 0; }));
+    EXPECT_TRUE(studio.dataset()->encoding.classifies());
+    ASSERT_TRUE(passesStep(0));
     EXPECT_EQ(studio.snapshot().state, State::Training);
+}
+
+TEST_F(Window, AppliesTypingBeforeACommandGivenByKey) {
+    startExample("xor");
+    find("layers").setFocus();
+    QTest::keyClicks(&find("layers"), "1");
+    press(Qt::Key_F7);
+    EXPECT_EQ(layersText(studio.design().hidden), "14");
+}
+
+TEST_F(Window, OffersAColumnOfWordsAsTheTarget) {
+    drop(scratch.write("t.csv", "kind,x\na,1\nb,2\na,3\n"));
+    EXPECT_THAT(banner(), HasSubstr("Column 1 (\"kind\") holds text"));
+    click("offer");
+    ASSERT_TRUE(reaches(State::Paused));
+    EXPECT_EQ(studio.dataset()->encoding.targets.at(0).name, "kind");
 }
 
 TEST_F(Window, TakesAUsersTextAsText) {

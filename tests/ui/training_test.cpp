@@ -113,6 +113,7 @@ TEST_F(Window, SavesARunAndOpensItAgain) {
     EXPECT_EQ(studio.snapshot().results.value().weightsSha256, weights);
 
     const std::uint64_t steps = studio.snapshot().step;
+    type("rate", "0.0001");
     type("epochs", "100000");
     ASSERT_TRUE(reaches(State::Paused));
     EXPECT_EQ(studio.snapshot().step, steps);
@@ -131,9 +132,9 @@ TEST_F(Window, KeepsUnsavedWorkWhenClosedInMidRun) {
         ASSERT_TRUE(eventually([&] { return otherStudio.snapshot().seconds > 5; }));
         other.close();
     }
-    EXPECT_EQ(openRun(toPath(ui::unsavedRunFile())).design.hidden.at(0).units, 7U);
-    EXPECT_EQ(readDesignFile(toPath(ui::unsavedDesignFile()))["layers"][0]["units"], 7);
-    EXPECT_TRUE(ui::recentFiles().contains(ui::unsavedRunFile()));
+    const QStringList recent = ui::recentFiles();
+    EXPECT_EQ(openRun(toPath(recent.filter("Unsaved run").value(0))).design.hidden.at(0).units, 7U);
+    EXPECT_EQ(readDesignFile(toPath(recent.filter("Unsaved design").value(0)))["layers"][0]["units"], 7);
 }
 
 } // namespace

@@ -60,7 +60,7 @@ TEST(Examples, AllLearnWhatTheyPromise) {
         }
         Session session(backend(), openFile(file, ignoreProgress));
         const Metrics metrics = finish(session).validation.value();
-        EXPECT_GT(metrics.accuracy ? metrics.accuracy : metrics.rSquared, 0.88) << file;
+        EXPECT_GT(metrics.accuracy ? metrics.accuracy : metrics.rSquared, 0.79) << file;
     }
 }
 

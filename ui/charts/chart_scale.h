@@ -12,8 +12,6 @@ enum class Scale : std::uint8_t { Plain, Percent, Logarithmic };
 struct AxisTick {
     double position;
     QString text;
-
-    bool operator==(const AxisTick&) const = default;
 };
 
 /// Where `value` lies on the axis. A logarithmic one has a floor, since a loss can be exactly zero.

@@ -3,31 +3,14 @@
 #include "common/data_painting.h"
 #include "common/theme.h"
 
-#include <QCategoryAxis>
 #include <QGraphicsLayout>
 #include <QLineSeries>
+#include <QValueAxis>
 
 #include <cmath>
 
 namespace epochscope::ui {
 namespace {
-
-void setTicks(QCategoryAxis& axis, double low, double high, const std::vector<AxisTick>& ticks) {
-    std::vector<AxisTick> shown;
-    for (const QString& label : axis.categoriesLabels()) {
-        shown.push_back({axis.endValue(label), label});
-    }
-    if (shown != ticks) {
-        for (const AxisTick& tick : shown) {
-            axis.remove(tick.text);
-        }
-        axis.setStartValue(low - (high - low));
-        for (const AxisTick& tick : ticks) {
-            axis.append(tick.text, tick.position);
-        }
-    }
-    axis.setRange(low, high);
-}
 
 const QPointF* nearest(const QList<QPointF>& points, double x) {
     return points.isEmpty() ? nullptr : &*std::ranges::min_element(points, {}, [x](QPointF point) {
@@ -38,8 +21,8 @@ const QPointF* nearest(const QList<QPointF>& points, double x) {
 } // namespace
 
 LiveChart::LiveChart()
-    : m_training(new QLineSeries), m_validation(new QLineSeries), m_xAxis(new QCategoryAxis),
-      m_yAxis(new QCategoryAxis) {
+    : m_training(new QLineSeries), m_validation(new QLineSeries), m_xAxis(new QValueAxis),
+      m_yAxis(new QValueAxis) {
     chart()->legend()->hide();
     chart()->setBackgroundRoundness(0);
     chart()->setMargins({});
@@ -47,13 +30,9 @@ LiveChart::LiveChart()
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
     chart()->addAxis(m_xAxis, Qt::AlignBottom);
     chart()->addAxis(m_yAxis, Qt::AlignLeft);
-    for (QCategoryAxis* axis : {m_xAxis, m_yAxis}) {
-        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-        axis->setTruncateLabels(false);
-        axis->setLabelsFont(smallFont());
-        axis->setLineVisible(false);
-        axis->setGridLineVisible(false);
-    }
+    // Qt's own axes cut labels at the edges, and fall behind a plot area that is set by hand.
+    m_xAxis->hide();
+    m_yAxis->hide();
     for (QLineSeries* series : {m_training, m_validation}) {
         chart()->addSeries(series);
         series->attachAxis(m_xAxis);
@@ -72,9 +51,6 @@ void LiveChart::applyColors() {
     chart()->setBackgroundVisible(false);
     m_training->setPen(QPen(theme().positive, 2, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
     m_validation->setPen(QPen(theme().negative, 2, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
-    for (QCategoryAxis* axis : {m_xAxis, m_yAxis}) {
-        axis->setLabelsColor(theme().muted);
-    }
 }
 
 void LiveChart::setData(studio::ChartData plotted, const Style& style) {
@@ -94,9 +70,9 @@ void LiveChart::refresh() {
         m_range = wholeRange(m_data, m_style.scale, m_style.xLimit, true);
     }
     const int line = fontMetrics().height();
-    const auto xTicks =
+    m_xTicks =
         ticksFor(m_range.left(), m_range.right(), std::clamp(width() / (5 * line), 2, 10), Scale::Plain);
-    const auto yTicks =
+    m_yTicks =
         ticksFor(m_range.top(), m_range.bottom(), std::clamp(height() / (2 * line), 2, 8), m_style.scale);
     const auto widest = [&](const std::vector<AxisTick>& ticks) {
         int pixels = fontMetrics().horizontalAdvance("0.00");
@@ -105,14 +81,13 @@ void LiveChart::refresh() {
         }
         return pixels;
     };
-    // Qt's own layout cuts labels at the edges, and shifts whenever one changes.
-    const QRectF area = rect().adjusted(widest(yTicks) + space::loose, line / 2 + 2, -widest(xTicks) / 2 - 2,
+    const QRectF area = rect().adjusted(widest(m_yTicks) + space::loose, line / 2 + 2, -widest(m_xTicks) / 2 - 2,
                                         -line - space::normal);
     if (area.isValid()) {
         chart()->setPlotArea(area);
     }
-    setTicks(*m_xAxis, m_range.left(), m_range.right(), xTicks);
-    setTicks(*m_yAxis, m_range.top(), m_range.bottom(), yTicks);
+    m_xAxis->setRange(m_range.left(), m_range.right());
+    m_yAxis->setRange(m_range.top(), m_range.bottom());
 
     const auto display = [&](QLineSeries& series, const QList<QPointF>& points) {
         const auto first = std::ranges::lower_bound(points, m_range.left(), {}, &QPointF::x);
@@ -141,13 +116,19 @@ QPointF LiveChart::valueAt(QPointF position) const {
 }
 
 void LiveChart::drawBackground(QPainter* painter, const QRectF& exposed) {
-    // Qt's own grid adds lines at the edges, where there is no tick.
     const Frame frame{m_range, chart()->plotArea()};
+    const QRectF& area = frame.area;
+    const double line = fontMetrics().height();
     painter->fillRect(exposed, theme().card);
-    for (const QString& label : m_yAxis->categoriesLabels()) {
-        painter->fillRect(QRectF(frame.area.left(), std::floor(frame.at(0, m_yAxis->endValue(label)).y()),
-                                 frame.area.width(), 1),
-                          theme().border);
+    painter->setFont(font());
+    painter->setPen(theme().muted);
+    for (const AxisTick& tick : m_yTicks) {
+        const double y = std::floor(frame.at(0, tick.position).y());
+        painter->fillRect(QRectF(area.left(), y, area.width(), 1), theme().border);
+        painter->drawText(QRectF(0, y - line / 2, area.left() - space::normal, line), Qt::AlignRight | Qt::AlignVCenter, tick.text);
+    }
+    for (const AxisTick& tick : m_xTicks) {
+        painter->drawText(QRectF(frame.at(tick.position, 0).x() - area.width(), area.bottom() + space::tight, 2 * area.width(), line), Qt::AlignCenter, tick.text);
     }
 }
 

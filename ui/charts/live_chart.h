@@ -5,7 +5,7 @@
 
 #include <QChartView>
 
-class QCategoryAxis;
+class QValueAxis;
 class QLineSeries;
 
 namespace epochscope::ui {
@@ -59,8 +59,10 @@ private:
 
     QLineSeries* m_training;
     QLineSeries* m_validation;
-    QCategoryAxis* m_xAxis;
-    QCategoryAxis* m_yAxis;
+    QValueAxis* m_xAxis;
+    QValueAxis* m_yAxis;
+    std::vector<AxisTick> m_xTicks;
+    std::vector<AxisTick> m_yTicks;
     studio::ChartData m_data;
     Style m_style;
     QRectF m_range; ///< On a logarithmic chart, y is the logarithm.

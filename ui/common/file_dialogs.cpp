@@ -1,10 +1,10 @@
 #include "common/file_dialogs.h"
 
 #include "readers/files.h"
+#include "studio/recovery.h"
 
 #include <QBuffer>
 #include <QFileDialog>
-#include <QRegularExpression>
 #include <QSettings>
 
 namespace epochscope::ui {
@@ -37,8 +37,7 @@ QString askSaveFile(QWidget* parent, const QString& title, const QString& name, 
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
     dialog.setOption(QFileDialog::DontConfirmOverwrite, adds);
-    static const QRegularExpression unfit(R"([\\/:*?"<>|\s]+)");
-    return run(dialog, QString(name).replace(unfit, "-") + '.' + suffix);
+    return run(dialog, studio::fileNameFor(name) + '.' + suffix);
 }
 
 void savePicture(QWidget& widget, const QString& file) {

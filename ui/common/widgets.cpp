@@ -3,8 +3,9 @@
 #include "common/theme.h"
 
 #include <QAbstractItemView>
-#include <QCoreApplication>
+#include <QApplication>
 #include <QPainter>
+#include <QPointer>
 #include <QStyle>
 #include <QStyledItemDelegate>
 #include <QToolTip>
@@ -44,6 +45,15 @@ void setStyleFlag(QWidget* widget, const char* name, bool value) {
     if (widget->property(name).toBool() != value) {
         widget->setProperty(name, value);
         widget->style()->polish(widget);
+    }
+}
+
+void commitTyping() {
+    if (const QPointer<QWidget> field = QApplication::focusWidget()) {
+        field->clearFocus();
+        if (field) {
+            field->setFocus();
+        }
     }
 }
 

@@ -22,6 +22,9 @@ QToolButton* iconButton(const QString& iconName, const QString& name, const QStr
 /// Sets a property that the style sheet looks at.
 void setStyleFlag(QWidget* widget, const char* name, bool value);
 
+/// Applies what is typed but not yet entered, as a click elsewhere would. For commands given by key.
+void commitTyping();
+
 /// The words of a setting's or choice's description, translated.
 QString translated(const char* text);
 

@@ -85,10 +85,10 @@ QLayout* Gallery::createTiles() {
 }
 
 void Gallery::paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, bool>>& tiles) {
-    connect(&m_imageLoader, &studio::BackgroundJob::failed, this, [tiles](const QString& message) {
+    connect(&m_imageLoader, &studio::BackgroundJob::failed, this, [tiles](const studio::Refusal& refusal) {
         for (const auto& [tile, showsWiring] : tiles) {
             tile->setPainting(iconPainting("save"));
-            tile->setToolTip(plainTip(message));
+            tile->setToolTip(plainTip(refusal.message));
         }
     });
     const auto load = [](const Progress& progress) {
@@ -123,7 +123,7 @@ void Gallery::showRecent(const QStringList& files) {
     m_recent->setSpacing(space::normal);
     m_recent->addWidget(plainLabel(tr("Recent"), "muted"));
     for (const QString& file : files) {
-        const QString name = fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideMiddle,
+        const QString name = fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideRight,
                                                       fontMetrics().height() * 11);
         auto* button = new QPushButton(icon("file", &Theme::muted), QString(name).replace('&', "&&"));
         explain(button, name, file);

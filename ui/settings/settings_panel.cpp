@@ -23,6 +23,7 @@ SettingsPanel::SettingsPanel(studio::Studio& studio) : m_studio(studio) {
     connect(&studio, &studio::Studio::datasetChanged, this, &SettingsPanel::showData);
     connect(&studio, &studio::Studio::refused, this, &SettingsPanel::showData);
     connect(&studio, &studio::Studio::designChanged, this, &SettingsPanel::showTraining);
+    connect(&studio, &studio::Studio::devicesChanged, this, &SettingsPanel::showPrecision);
     connect(&studio, &studio::Studio::opened, m_data, &SettingsForm::clearMistake);
     connect(&studio, &studio::Studio::opened, m_training, &SettingsForm::clearMistake);
 }
@@ -41,6 +42,7 @@ Card* SettingsPanel::createDataCard() {
         m_data->clearMistake();
         m_studio.changeData(tr("Change Target"), source);
     });
+    qobject_cast<QAbstractSpinBox*>(m_data->editor("image-size"))->setSpecialValueText(tr("original"));
     m_summary->setWordWrap(true);
     m_summary->setFont(smallFont());
 
@@ -124,6 +126,15 @@ void SettingsPanel::showTraining() {
     const TrainingSettings& settings = m_studio.design().training;
     m_training->display(settings);
     m_training->editor("momentum")->setEnabled(settings.optimizer != Optimizer::RmsProp);
+    showPrecision();
+}
+
+void SettingsPanel::showPrecision() {
+    const auto device = m_studio.deviceIndex();
+    const bool hasChoice = device && m_studio.devices()[*device].hasTensorCores;
+    auto* box = qobject_cast<QComboBox*>(m_training->editor("precision"));
+    box->setEnabled(hasChoice);
+    box->setCurrentIndex(static_cast<int>(hasChoice ? m_studio.design().training.precision : Precision::Fp32));
 }
 
 bool SettingsPanel::showMistake(const QString& key, const QString& message) {

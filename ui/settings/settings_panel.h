@@ -27,6 +27,7 @@ private:
     void changeData(const QString& editName, const DataSettings& settings);
     void showData();
     void showTraining();
+    void showPrecision();
 
     studio::Studio& m_studio;
     SettingsForm* m_data = new SettingsForm;

@@ -42,7 +42,6 @@ MainWindow::MainWindow(Studio& studio)
     restoreGeometry(QSettings().value("geometry").toByteArray());
     m_patience.setSingleShot(true);
     m_patience.setInterval(200);
-    studio.setRecoveryFile(toPath(unsavedRunFile()));
     createMenus();
     followStudio();
     showPage(m_gallery);
@@ -110,6 +109,7 @@ void MainWindow::followStudio() {
             [this](const QString& message) { announce(Kind::Problem, message); });
 
     connect(&m_studio, &Studio::opened, this, [this](const QString& file) {
+        m_opening.clear();
         if (!file.startsWith(':')) {
             addRecentFile(file);
         }
@@ -120,11 +120,7 @@ void MainWindow::followStudio() {
         showTitle();
         showNotice();
     });
-    connect(&m_studio, &Studio::refused, this, [this](const QString& message, const QString& field) {
-        if (!m_workbench->isVisible() || !m_workbench->settings().showMistake(field, message)) {
-            announce(Kind::Problem, message);
-        }
-    });
+    connect(&m_studio, &Studio::refused, this, &MainWindow::showRefusal);
     connect(&m_studio, &Studio::runSaved, this, [this](const QString& project, qint64 run) {
         addRecentFile(project);
         announce(Kind::Done,
@@ -185,7 +181,7 @@ Notice MainWindow::currentNotice() {
     }
     if (m_isWaiting && !m_patience.isActive()) {
         return m_studio.loader().isBusy() ? Notice{Kind::Busy, tr("Reading the data…"), tr("Cancel"),
-                                                   [this] { m_studio.loader().cancel(); }}
+                                                   [this] { m_opening.clear(); m_studio.loader().cancel(); }}
                                           : Notice{Kind::Busy, tr("Preparing the device. The first time, its "
                                                                   "kernels take a few seconds to compile…")};
     }
@@ -196,12 +192,24 @@ Notice MainWindow::currentNotice() {
     return runNotice(m_studio, [this] { askToSaveRun(); });
 }
 
-void MainWindow::open(const QString& file, bool thenTrain) {
-    m_announcement.reset();
-    if (file != unsavedDesignFile()) {
-        keepUnsavedDesign();
+void MainWindow::showRefusal(const studio::Refusal& refusal) {
+    const QString file = std::exchange(m_opening, {});
+    if (file.isEmpty() && m_workbench->settings().showMistake(refusal.field, refusal.message)) {
+        return;
     }
-    m_studio.open(toPath(file), thenTrain);
+    announce(Kind::Problem, refusal.message);
+    if (!file.isEmpty() && refusal.field == "targets" && !refusal.suggestion.isEmpty() && !m_openingHasTarget) {
+        m_announcement->offer = tr("Predict column %1").arg(refusal.suggestion);
+        m_announcement->accept = [this, file, column = refusal.suggestion] { open(file, false, column); };
+        showNotice();
+    }
+}
+
+void MainWindow::open(const QString& file, bool thenTrain, const QString& target) {
+    m_announcement.reset();
+    m_opening = file;
+    m_openingHasTarget = !target.isEmpty();
+    m_studio.open(toPath(file), thenTrain, target.toStdString());
 }
 
 void MainWindow::askToOpen() {
@@ -211,8 +219,9 @@ void MainWindow::askToOpen() {
 }
 
 void MainWindow::saveDesign(bool askWhere) {
+    commitTyping();
     QString file = qString(m_studio.document().file());
-    if (askWhere || file.isEmpty() || file == unsavedDesignFile()) {
+    if (askWhere || file.isEmpty()) {
         file = askSaveFile(this, tr("Save design"), QString::fromStdString(m_studio.design().title), "json",
                            tr("Designs"));
     }
@@ -236,20 +245,9 @@ void MainWindow::askToSaveRun() {
     }
 }
 
-void MainWindow::keepUnsavedDesign() {
-    try {
-        if (isWindowModified()) {
-            QDir().mkpath(QFileInfo(unsavedDesignFile()).absolutePath());
-            epochscope::saveDesign(m_studio.design(), toPath(unsavedDesignFile()));
-        }
-    } catch (const std::exception& error) {
-        qWarning("%s", error.what());
-    }
-}
-
 void MainWindow::closeEvent(QCloseEvent*) {
     m_studio.setTraining(false);
-    keepUnsavedDesign();
+    m_studio.keepUnsavedDesign();
     QSettings().setValue("geometry", saveGeometry());
     m_workbench->rememberSizes();
 }

@@ -18,7 +18,7 @@ class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(studio::Studio& studio);
 
-    void open(const QString& file, bool thenTrain);
+    void open(const QString& file, bool thenTrain, const QString& target = {});
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -32,12 +32,12 @@ private:
     void showTitle();
     void showNotice();
     [[nodiscard]] Notice currentNotice();
+    void showRefusal(const studio::Refusal& refusal);
     void announce(Notice::Kind kind, const QString& text);
 
     void askToOpen();
     void saveDesign(bool askWhere);
     void askToSaveRun();
-    void keepUnsavedDesign();
 
     studio::Studio& m_studio;
     QAction* m_galleryAction = new QAction(this);
@@ -49,6 +49,8 @@ private:
     std::optional<Notice> m_announcement; ///< Stands until the next thing that the user does.
     QTimer m_patience;                    ///< A wait is mentioned only if it outlasts this.
     bool m_isWaiting = false;
+    QString m_opening; ///< The file being read, if any.
+    bool m_openingHasTarget = false;
 };
 
 } // namespace epochscope::ui

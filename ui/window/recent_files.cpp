@@ -1,8 +1,9 @@
 #include "window/recent_files.h"
 
-#include <QDir>
+#include "studio/recovery.h"
+
+#include <QFileInfo>
 #include <QSettings>
-#include <QStandardPaths>
 
 namespace epochscope::ui {
 namespace {
@@ -10,15 +11,11 @@ namespace {
 constexpr const char* recentKey = "recent";
 constexpr int mostShown = 6;
 
-QString inDataFolder(const QString& name) {
-    return QDir(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation)).filePath(name);
-}
-
 } // namespace
 
 QStringList recentFiles() {
     QStringList files =
-        QStringList{unsavedRunFile(), unsavedDesignFile()} + QSettings().value(recentKey).toStringList();
+        studio::recoveryFiles().mid(0, mostShown / 2) + QSettings().value(recentKey).toStringList();
     files.removeDuplicates();
     files.removeIf([](const QString& file) { return !QFileInfo::exists(file); });
     return files.mid(0, mostShown);
@@ -29,14 +26,6 @@ void addRecentFile(const QString& file) {
         QStringList{QFileInfo(file).absoluteFilePath()} + QSettings().value(recentKey).toStringList();
     files.removeDuplicates();
     QSettings().setValue(recentKey, files.mid(0, mostShown));
-}
-
-QString unsavedDesignFile() {
-    return inDataFolder("Unsaved design.json");
-}
-
-QString unsavedRunFile() {
-    return inDataFolder("Unsaved run.epochscope");
 }
 
 } // namespace epochscope::ui

@@ -77,19 +77,23 @@ RunBar::RunBar(studio::Studio& studio, QAction* gallery) : m_studio(studio) {
 void RunBar::createActions() {
     const auto add = [this](const char* name, const QString& text, const QKeySequence& keys,
                             const QString& help, const auto& command) {
-        QAction* action = addAction(icon(name), text, keys, this, command);
+        QAction* action = addAction(icon(name), text, keys, this, [this, command] {
+            const bool wasTraining = m_studio.isTraining();
+            commitTyping();
+            command(wasTraining);
+        });
         action->setObjectName(name);
         action->setToolTip(plainTip(help.arg(keys.toString(QKeySequence::NativeText))));
         return action;
     };
     m_train = add("train", {}, Qt::Key_F5, tr("Start or pause training. (%1)"),
-                  [this] { m_studio.setTraining(!m_studio.isTraining()); });
+                  [this](bool wasTraining) { m_studio.setTraining(!wasTraining); });
     m_step = add("step", tr("&Step"), Qt::Key_F6,
                  tr("Learn from one batch: forward, backward and one update of the weights. (%1)"),
-                 [this] { m_studio.step(); });
+                 [this](bool) { m_studio.step(); });
     m_reset = add("reset", tr("R&eset"), Qt::Key_F7,
                   tr("Forget what was learnt and go back to the first weights. (%1)"),
-                  [this] { m_studio.reset(); });
+                  [this](bool) { m_studio.reset(); });
 }
 
 void RunBar::addPace(QHBoxLayout& row) {
@@ -121,7 +125,8 @@ void RunBar::showDevices() {
     m_devices->clear();
     m_devices->setPlaceholderText(tr("No OpenCL device"));
     for (const Device& device : m_studio.devices()) {
-        m_devices->addItem(deviceText(device));
+        const QString number = m_studio.devices().size() > 1 ? QString("%1  ").arg(m_devices->count() + 1) : QString();
+        m_devices->addItem(number + deviceText(device));
         m_devices->setItemData(m_devices->count() - 1,
                                plainTip(QString::fromStdString(device.platform + '\n' + device.driver)),
                                Qt::ToolTipRole);
@@ -147,7 +152,7 @@ void RunBar::showRun() {
     QStringList help{tr("The processor or graphics card that trains. Changing it keeps the weights.")};
     if (!snapshot.kernels.empty()) {
         help << tr("In use: %1, with %2.")
-                    .arg(QString::fromStdString(snapshot.device), QString::fromStdString(snapshot.kernels));
+                    .arg(QString::fromStdString(snapshot.device.name), QString::fromStdString(snapshot.kernels));
     }
     m_devices->setToolTip(plainTip((help << m_studio.deviceAdvice()).join('\n').trimmed()));
 
@@ -155,7 +160,7 @@ void RunBar::showRun() {
     if (!snapshot.history.points.empty()) {
         parts << tr("epoch %1 of %2")
                      .arg(countText(snapshot.step / snapshot.stepsInEpoch),
-                          countText(snapshot.totalSteps / snapshot.stepsInEpoch));
+                          countText(std::max(snapshot.totalSteps, snapshot.step) / snapshot.stepsInEpoch));
         parts << (snapshot.samplesPerSecond > 0 ? tr("%1 samples/s").arg(roughText(snapshot.samplesPerSecond))
                                                 : tr("step %1").arg(countText(snapshot.step)));
     }

@@ -59,7 +59,7 @@ Notice runNotice(studio::Studio& studio, const std::function<void()>& saveRun) {
     const QString hint =
         studio.isTraining()
             ? QObject::tr("Change the rate while it trains, or add a layer and see what happens.")
-            : QObject::tr("Press Train to go on, or Step to take one step.");
+            : QObject::tr("Press Train, or Step to take one step at a time.");
     return {Kind::Hint, about.isEmpty() ? hint : about + ' ' + hint};
 }
 

@@ -16,7 +16,7 @@ public:
     Photographer(QWidget& window, studio::Studio& studio, ScreenshotWish wish)
         : QObject(&window), m_window(window), m_studio(studio), m_wish(std::move(wish)) {
         connect(&studio, &studio::Studio::refused, this,
-                [this](const QString& message) { finish(BadInput, message); });
+                [this](const studio::Refusal& refusal) { finish(BadInput, refusal.message); });
         connect(&studio, &studio::Studio::devicesChanged, this, &Photographer::look);
         connect(&studio, &studio::Studio::runChanged, this, &Photographer::look);
     }

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "project/design.h"
+
+#include <QStringList>
+
+// Work that was dropped without being saved is kept in a folder of its own, so that nobody has to
+// be asked whether to save.
+namespace epochscope::studio {
+
+/// A new file's name for `design` or its run. The oldest file of that kind makes way if there are many.
+Path newRecoveryFile(const Design& design, const QString& extension);
+
+/// The newest first.
+QStringList recoveryFiles();
+
+/// `title` without what a file's name cannot hold.
+QString fileNameFor(const QString& title);
+
+} // namespace epochscope::studio
