@@ -9,7 +9,8 @@ INLINE Vec hyperbolic_tangent(Vec z) {
     Vec series = fma(square, (Vec)(62.0f / 2835), (Vec)(-17.0f / 315));
     series = fma(square, series, (Vec)(2.0f / 15));
     series = fma(square, series, (Vec)(-1.0f / 3));
-    return square < 0.09f ? fma(z * square, series, z) : 1.0f - quick_divide((Vec)(2.0f), quick_exp(z + z) + 1.0f);
+    return square < 0.09f ? fma(z * square, series, z)
+                          : 1.0f - quick_divide((Vec)(2.0f), quick_exp(z + z) + 1.0f);
 }
 
 // Returns the activation of z and sets its derivative. NaN passes through, so divergence shows.

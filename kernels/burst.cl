@@ -10,7 +10,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void pick_samples(glob
     if (get_global_id(0) == 0) {
         ((global uint*)memory)[burst.arrivals] = 0;
     }
-    FOR_MY_ITEMS(slot, burst.passes * burst.pass_rows) {
+    FOR_MY_ITEMS (slot, burst.passes * burst.pass_rows) {
         const Pass pass = passes_in(memory)[slot / burst.pass_rows];
         const uint row = slot % burst.pass_rows;
         uint position = pass.position + (row < pass.rows ? row : 0);

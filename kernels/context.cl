@@ -36,11 +36,12 @@ typedef struct {
 #define LANE(op) (ROTATED_ITEM(op) & (LANES(op) - 1))
 #define ROWS_AT_ONCE(op) (GROUP >> LANE_SHIFT(op))
 // The count of turns is the same for all, so that a compiler which knows the op can unroll them.
-#define FOR_MY_SHARE(name, first, end, extent, stride) \
+#define FOR_MY_SHARE(name, first, end, extent, stride)                                                       \
     for (uint name = (first), turn = 0; turn < (extent) && name < (end); turn += (stride), name += (stride))
-#define FOR_MY_ROWS(name, op, tile) \
-    FOR_MY_SHARE(name, (tile).row + (ROTATED_ITEM(op) >> LANE_SHIFT(op)), (tile).row_end, (op)->tile_rows, ROWS_AT_ONCE(op))
-#define FOR_MY_COLUMNS(name, op, tile) \
+#define FOR_MY_ROWS(name, op, tile)                                                                          \
+    FOR_MY_SHARE(name, (tile).row + (ROTATED_ITEM(op) >> LANE_SHIFT(op)), (tile).row_end, (op)->tile_rows,   \
+                 ROWS_AT_ONCE(op))
+#define FOR_MY_COLUMNS(name, op, tile)                                                                       \
     FOR_MY_SHARE(name, (tile).column + LANE(op) * VEC, (tile).column_end, (op)->tile_columns, LANES(op) * VEC)
 
 INLINE global const Pass* passes_in(global const float* memory) {

@@ -11,15 +11,18 @@ INLINE bool b_runs_along_depth(const Op* op) {
 }
 
 // The cell of an operand that meets `line` (a row of a, a column of b) at depth k.
-INLINE global const float* operand_cell(const Context* c, Matrix matrix, bool along_depth, uint line, uint k) {
+INLINE global const float* operand_cell(const Context* c, Matrix matrix, bool along_depth, uint line,
+                                        uint k) {
     return along_depth ? cell(c, matrix, line, k) : cell(c, matrix, k, line);
 }
 
 // The 16 × 16 block of an operand at a 16-deep step.
 // Lines past the edge repeat the last block, and their sums are dropped.
-INLINE global const float* block_at(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines, uint step) {
+INLINE global const float* block_at(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines,
+                                    uint step) {
     const uint stride = along_depth ? matrix.panel_stride : PANEL * PANEL;
-    return operand_cell(c, matrix, along_depth, SMALLER(line, (lines - 1) / PANEL * PANEL), 0) + (size_t)step * stride;
+    return operand_cell(c, matrix, along_depth, SMALLER(line, (lines - 1) / PANEL * PANEL), 0) +
+           (size_t)step * stride;
 }
 
 // What the result's place holds now: slopes, weights or a gradient so far. For outputs, their targets.

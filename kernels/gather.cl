@@ -1,8 +1,9 @@
 // Copies a pass's samples from the data set into a matrix.
 
-#define PASSES_AHEAD 2
 #if HAS_PTX
 #define PREFETCH(address) __asm__ volatile("prefetch.global.L1 [%0];" ::"l"(address))
+#elif GROUP == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
+#define PREFETCH(address) __builtin_prefetch((const void*)(size_t)(address)) // PoCL's own does nothing
 #else
 #define PREFETCH(address) prefetch(address, 1)
 #endif
@@ -34,12 +35,15 @@ INLINE void gather(const Context* c, const Op* op, Tile tile) {
     global const uint* picks = (global const uint*)c->memory + c->burst.picks + pass * c->burst.pass_rows;
     const Matrix out = in_pass(op->out, pass);
     const bool bytes = inputs && c->burst.has_bytes;
-    // One work-group has nothing else to do while it waits for memory, so it asks early.
-    const bool looks_ahead = op->flags & FLAG_AHEAD && op->tasks == 1 && pass + PASSES_AHEAD < c->burst.passes;
-    FOR_MY_ROWS(row, op, tile) {
+    // Whoever has nothing else to do while memory answers asks early: a core for a row that it will
+    // soon reach, and a GPU's lone work-group for a later pass.
+    const uint lead = GROUP == 1 ? 2 : 2 * c->burst.pass_rows;
+    const uint picks_left = (c->burst.passes - pass) * c->burst.pass_rows;
+    FOR_MY_ROWS (row, op, tile) {
         const size_t sample = (size_t)picks[row] * op->columns;
-        const size_t later = looks_ahead ? (size_t)picks[row + PASSES_AHEAD * c->burst.pass_rows] * op->columns : 0;
-        FOR_MY_COLUMNS(column, op, tile) {
+        const bool looks_ahead = (GROUP == 1 || op->tasks == 1) && row + lead < picks_left;
+        const size_t later = looks_ahead ? (size_t)picks[row + lead] * op->columns : 0;
+        FOR_MY_COLUMNS (column, op, tile) {
             if (looks_ahead) {
                 PREFETCH((global const uchar*)set + (later + column) * (bytes ? 1 : sizeof(float)));
             }

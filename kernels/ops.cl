@@ -41,7 +41,7 @@ INLINE void run_op(const Context* c, uint group, Op op) {
         uint4 stretch)
 
 #define OPEN_CONTEXT(c)                                                                                      \
-    local float4 scratch[SCRATCH / 4] __attribute__((aligned(128)));                                               \
+    local float4 scratch[SCRATCH / 4] __attribute__((aligned(128)));                                         \
     Context c = {memory, inputs, targets, scratch, *(global const Burst*)memory}
 
 INLINE bool enter_pass(Context* c, uint number) {

@@ -40,13 +40,16 @@ INLINE void optimize(const Context* c, const Op* op, uint row, global float* at,
 
     Vec direction = gradient;
     if (op->flags & FLAG_MOMENTUM) {
-        w.first = keeps_second_moment(op) ? moving_mean(w.first, gradient, tuning->momentum) : fma((Vec)(tuning->momentum), w.first, gradient);
-        direction = op->function == OPTIMIZER_NESTEROV ? fma((Vec)(tuning->momentum), w.first, gradient) : w.first;
+        w.first = keeps_second_moment(op) ? moving_mean(w.first, gradient, tuning->momentum)
+                                          : fma((Vec)(tuning->momentum), w.first, gradient);
+        direction =
+            op->function == OPTIMIZER_NESTEROV ? fma((Vec)(tuning->momentum), w.first, gradient) : w.first;
         store(state_of(op, at, STATE_FIRST_MOMENT), w.first);
     }
     if (keeps_second_moment(op)) {
         w.second = moving_mean(w.second, gradient * gradient, tuning->second_decay);
-        direction = quick_divide(direction, fma(quick_sqrt(w.second), (Vec)(c->pass.second_correction), (Vec)(tuning->epsilon)));
+        direction = quick_divide(
+            direction, fma(quick_sqrt(w.second), (Vec)(c->pass.second_correction), (Vec)(tuning->epsilon)));
         store(state_of(op, at, STATE_SECOND_MOMENT), w.second);
     }
     store(at, fma((Vec)(-c->pass.rate * c->pass.first_correction), direction, w.value));

@@ -22,4 +22,5 @@ INLINE void wait_for_grid(const Context* c, uint* expected) {
     barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
-#define FOR_MY_GROUPS(name, count, grid) ROLLED for (uint name = get_group_id(0), left = divide_up(count, grid); left > 0; --left, name += (grid))
+#define FOR_MY_GROUPS(name, count, grid)                                                                     \
+    ROLLED for (uint name = get_group_id(0), left = divide_up(count, grid); left > 0; --left, name += (grid))

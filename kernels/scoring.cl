@@ -8,15 +8,24 @@ typedef struct {
     float error; // softmax: the right class's output; otherwise the sum of absolute errors
 } Tally;
 
+// A column that exists, for a lane that is past the last. Loading that costs a GPU less than a branch.
+INLINE uint within(const Op* op, uint column) {
+    return GROUP == 1 ? column : SMALLER(column, (op->columns - 1) / VEC * VEC);
+}
+
+#define FOR_EVERY_TURN(name, op)                                                                             \
+    UNROLL_ON_GPU for (uint turn = 0, name = LANE(op) * VEC; turn < (op)->columns;                           \
+                       turn += LANES(op) * VEC, name += LANES(op) * VEC)
+
 INLINE Vec outputs_of(const Context* c, const Op* op, uint row, uint column) {
-    return padded(load(cell(c, op->a, row, column)), column, op->columns, -INFINITY);
+    return padded(load(cell(c, op->a, row, within(op, column))), column, op->columns, -INFINITY);
 }
 
 // Goes through this lane's columns. All but softmax, which needs the whole row, are done after it.
-INLINE Tally tally_columns(const Context* c, const Op* op, Tile tile, uint row) {
+INLINE Tally tally_columns(const Context* c, const Op* op, uint row) {
     Vec tops = -MAXFLOAT;
     if (op->flags & FLAG_LABELS) {
-        FOR_MY_COLUMNS (column, op, tile) {
+        FOR_EVERY_TURN(column, op) {
             const Vec outputs = outputs_of(c, op, row, column);
             tops = LARGER(outputs, tops);
         }
@@ -24,7 +33,7 @@ INLINE Tally tally_columns(const Context* c, const Op* op, Tile tile, uint row) 
     const float top = largest_of(tops);
 
     Vec guesses = MAXFLOAT, totals = 0.0f, errors = 0.0f;
-    FOR_MY_COLUMNS (column, op, tile) {
+    FOR_EVERY_TURN(column, op) {
         global float* at = cell(c, op->out, row, column);
         const Vec outputs = outputs_of(c, op, row, column);
         guesses = outputs == top ? SMALLER(guesses, convert_vec(columns_from(column))) : guesses;
@@ -34,14 +43,15 @@ INLINE Tally tally_columns(const Context* c, const Op* op, Tile tile, uint row) 
             totals += result;
             errors += targets_of(c, op, row, column) > 0.0f ? outputs : (Vec)(0.0f);
         } else {
-            const Vec targets = targets_of(c, op, row, column);
+            const Vec targets = targets_of(c, op, row, within(op, column));
             Vec derivative;
             const Vec losses = output_loss(op->loss, outputs, targets, &result, &derivative);
             totals += padded(losses, column, op->columns, 0.0f);
             errors += padded(fabs(result - targets), column, op->columns, 0.0f);
         }
         // A CPU keeps the exponentials for later. A GPU works them out again sooner than it loads them.
-        if (op->loss == LOSS_CROSS_ENTROPY ? GROUP == 1 : op->flags & FLAG_INFERENCE) {
+        if (op->loss == LOSS_CROSS_ENTROPY ? GROUP == 1
+                                           : op->flags & FLAG_INFERENCE && column < op->columns) {
             store(at, result);
         }
     }
@@ -77,13 +87,13 @@ INLINE Tally merge_lanes(const Context* c, const Op* op, Tally mine) {
 
 INLINE void normalize_softmax(const Context* c, const Op* op, Tile tile, uint row, Tally all) {
     const float scale = quick_divide(1.0f, all.total);
-    FOR_MY_COLUMNS(column, op, tile) {
+    FOR_MY_COLUMNS (column, op, tile) {
         global float* at = cell(c, op->out, row, column);
-        const Vec probabilities = scale * (GROUP == 1 ? load(at) : quick_exp(outputs_of(c, op, row, column) - all.top));
-        store(at,
-              op->flags & FLAG_INFERENCE
-                  ? probabilities
-                  : delta_of(c, op, row, column, probabilities - targets_of(c, op, row, column)));
+        const Vec probabilities =
+            scale * (GROUP == 1 ? load(at) : quick_exp(outputs_of(c, op, row, column) - all.top));
+        store(at, op->flags & FLAG_INFERENCE
+                      ? probabilities
+                      : delta_of(c, op, row, column, probabilities - targets_of(c, op, row, column)));
     }
 }
 
@@ -94,9 +104,8 @@ INLINE float2 score_of(const Context* c, const Op* op, uint row, Tally all) {
     }
     const float label = *cell(c, op->targets, row, 0);
     const bool right = op->columns == 1 ? (all.top > 0.0f) == (label != 0.0f) : all.guess == label;
-    const float loss = op->loss == LOSS_CROSS_ENTROPY
-                           ? log(all.total) + (all.top - all.error)
-                           : all.total * c->burst.output_share;
+    const float loss = op->loss == LOSS_CROSS_ENTROPY ? log(all.total) + (all.top - all.error)
+                                                      : all.total * c->burst.output_share;
     return (float2)(loss, right ? 1.0f : 0.0f);
 }
 
@@ -107,7 +116,7 @@ INLINE void score_rows(const Context* c, const Op* op, Tile tile) {
         const uint row = tile.row + first + (ROTATED_ITEM(op) >> LANE_SHIFT(op));
         Tally mine = {0.0f, 0.0f, 0.0f, 0.0f};
         if (row < tile.row_end) {
-            mine = tally_columns(c, op, tile, row);
+            mine = tally_columns(c, op, row);
         }
         const Tally all = merge_lanes(c, op, mine);
         if (row < tile.row_end) {

@@ -10,6 +10,11 @@
 #else
 #define UNROLL_IF_KNOWN ROLLED
 #endif
+#if defined(SPECIALIZED) && GROUP > 1
+#define UNROLL_ON_GPU _Pragma("unroll 8")
+#else
+#define UNROLL_ON_GPU
+#endif
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)
 

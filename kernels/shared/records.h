@@ -7,12 +7,12 @@ namespace epochscope::records {
 #endif
 
 enum {
-    PANEL = 16,            // columns in a panel of a matrix
-    WARP = 32, // work-items that a GPU runs in step
-    SUM_CHUNK = 256,       // floats that one work-item adds up in OP_SUM and OP_SQUARES
-    SCORE_CHUNK = 64,      // rows whose scores one work-item adds up
-    QUADS_IN_FLIGHT = 6, // groups of four cells that a work-item of the portable tile loads at once
-    SCRATCH_SKEW = 4,      // extra floats in a line of local memory, against bank conflicts
+    PANEL = 16,               // columns in a panel of a matrix
+    WARP = 32,                // work-items that a GPU runs in step
+    SUM_CHUNK = 256,          // floats that one work-item adds up in OP_SUM and OP_SQUARES
+    SCORE_CHUNK = 64,         // rows whose scores one work-item adds up
+    QUADS_IN_FLIGHT = 6,      // groups of four cells that a work-item of the portable tile loads at once
+    SCRATCH_SKEW = 4,         // extra floats in a line of local memory, against bank conflicts
     GAVE_UP_WAITING = 1 << 30 // in the counter at Burst::arrivals
 };
 
@@ -20,25 +20,25 @@ enum OpKind {
     OP_GATHER_INPUTS,  // out = the pass's samples
     OP_GATHER_TARGETS, // out = their targets
     OP_FORWARD,        // out = activation(a · b), slopes = its derivative
-    OP_LOSS,           // scores outputs a against the targets; out = softmax's deltas, or answers in inference
-    OP_BACKWARD,       // out = (a · bᵀ) × the slopes that out held
-    OP_LEARN,          // the weights in out take the optimiser's step along aᵀ · b
-    OP_GRADIENT,       // the same product, added to the stored gradient of out
-    OP_SQUARES,        // out = sums of the squares of chunks of a
-    OP_SUM,            // out = sums of chunks of a
-    OP_UPDATE          // the weights in out take a step along their stored gradient; a = its norm²
+    OP_LOSS,     // scores outputs a against the targets; out = softmax's deltas, or answers in inference
+    OP_BACKWARD, // out = (a · bᵀ) × the slopes that out held
+    OP_LEARN,    // the weights in out take the optimiser's step along aᵀ · b
+    OP_GRADIENT, // the same product, added to the stored gradient of out
+    OP_SQUARES,  // out = sums of the squares of chunks of a
+    OP_SUM,      // out = sums of chunks of a
+    OP_UPDATE    // the weights in out take a step along their stored gradient; a = its norm²
 };
 
 enum OpFlag {
-    FLAG_WAIT = 1,      // later ops read what this one and those before it wrote
-    FLAG_INFERENCE = 2, // nothing is kept for the way back
-    FLAG_AHEAD = 4,     // gathers for the next pass
-    FLAG_LABELS = 8,    // a target is a class number
-    FLAG_CLIP = 16,     // the gradient's norm is limited
-    FLAG_STEP_END = 32, // runs only in the last pass of a step
-    FLAG_DECAYS = 64, // L1 or L2 is on
+    FLAG_WAIT = 1,           // later ops read what this one and those before it wrote
+    FLAG_INFERENCE = 2,      // nothing is kept for the way back
+    FLAG_AHEAD = 4,          // gathers for the next pass
+    FLAG_LABELS = 8,         // a target is a class number
+    FLAG_CLIP = 16,          // the gradient's norm is limited
+    FLAG_STEP_END = 32,      // runs only in the last pass of a step
+    FLAG_DECAYS = 64,        // L1 or L2 is on
     FLAG_ENDS_IN_LOSS = 256, // an output layer that turns its slopes into deltas at once
-    FLAG_MOMENTUM = 128 // the optimiser keeps a first moment
+    FLAG_MOMENTUM = 128      // the optimiser keeps a first moment
 };
 
 // A layer's weights are followed, Op::state_stride apart, by these arrays of the same shape.
@@ -84,9 +84,9 @@ struct Pass {
 struct Burst {
     unsigned passes;
     unsigned pass_rows;
-    unsigned picks;  // offset of each pass's sample numbers
-    unsigned scores; // offset of each picked sample's loss and measure
-    unsigned totals; // offset of their sums
+    unsigned picks;    // offset of each pass's sample numbers
+    unsigned scores;   // offset of each picked sample's loss and measure
+    unsigned totals;   // offset of their sums
     unsigned arrivals; // offset of the counter at which a resident grid waits
     unsigned shuffles, seed, set_rows, shuffle_side;
     unsigned has_bytes, has_targets;
@@ -97,7 +97,7 @@ struct Burst {
 
 // From the matrix's start.
 static inline unsigned cell_offset(struct Matrix matrix, unsigned row, unsigned column) {
-    return column / PANEL * matrix.panel_stride + row * PANEL + column % PANEL;
+    return column / PANEL * matrix.panel_stride + column % PANEL + row * PANEL;
 }
 
 static inline unsigned divide_up(unsigned count, unsigned unit) {

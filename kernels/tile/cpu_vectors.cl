@@ -4,6 +4,7 @@
 // As many as leave registers for the operands: AVX2 has 16, AVX-512 and NEON have 32.
 #define BLOCK_VECS (VEC == 8 ? 3 : 4)
 #define BLOCK_ROWS 4
+#define DEPTH_AT_ONCE 4
 #define DEPTH_CHUNK (VEC == 16 ? 128 : 192) // a chunk of b stays in the first-level cache
 #define STRIP_ROWS 128                      // rows that share one copy of that chunk
 
@@ -33,7 +34,7 @@ INLINE void pack_b(const Context* c, const Op* op, Vec packed[][BLOCK_VECS], uin
                 global const float* from = cell(c, op->b, column + j * VEC, first + k);
                 Vec square[VEC];
                 UNROLL for (uint i = 0; i < VEC; ++i) {
-                    square[i] = *(global const Vec*)(from + i * PANEL);
+                    square[i] = load(from + i * PANEL);
                 }
                 transpose(square);
                 UNROLL for (uint i = 0; i < VEC; ++i) {
@@ -42,8 +43,10 @@ INLINE void pack_b(const Context* c, const Op* op, Vec packed[][BLOCK_VECS], uin
             }
         } else {
             global const float* from = cell(c, op->b, first, column + j * VEC);
-            for (size_t k = 0; k < depth; ++k) {
-                packed[k][j] = *(global const Vec*)(from + k * PANEL);
+            for (size_t k = 0; k < depth; k += DEPTH_AT_ONCE) {
+                UNROLL for (uint next = 0; next < DEPTH_AT_ONCE; ++next) {
+                    packed[k + next][j] = load(from + (k + next) * PANEL);
+                }
             }
         }
     }
@@ -58,21 +61,27 @@ INLINE void accumulate(Block* result, const Block* start, global const float* a,
             sums[i][j] = start && j < vecs ? start->at[i][j] : (Vec)(0.0f);
         }
     }
-    while (depth > 0) {
-        const uint run = along_depth ? min(depth, (uint)PANEL) : depth;
-        _Pragma("unroll 2") for (size_t k = 0; k < run; ++k, b += BLOCK_VECS) {
+    // One plain loop, since any other shape makes the compiler spill the sums. Along a row it may
+    // run past the depth, into the padding's zeros.
+    const uint at_once = along_depth ? DEPTH_AT_ONCE : 1;
+    uint k = 0;
+    ROLLED do {
+        UNROLL for (uint next = 0; next < DEPTH_AT_ONCE; ++next) {
             UNROLL for (uint i = 0; i < BLOCK_ROWS; ++i) {
-                const Vec factor = along_depth ? a[i * PANEL + k] : a[k * PANEL + i];
                 UNROLL for (uint j = 0; j < BLOCK_VECS; ++j) {
-                    if (j < vecs) {
-                        sums[i][j] = fma(factor, b[j], sums[i][j]);
+                    if (j < vecs && next < at_once) {
+                        sums[i][j] = fma((Vec)(a[along_depth ? i * PANEL + next : i]),
+                                         b[next * BLOCK_VECS + j], sums[i][j]);
                     }
                 }
             }
         }
-        a += panel_stride;
-        depth -= run;
+        k += at_once;
+        b += at_once * BLOCK_VECS;
+        a += !along_depth ? PANEL : (k % PANEL ? at_once : panel_stride + at_once - PANEL);
     }
+    while (k < depth)
+        ;
     UNROLL for (uint i = 0; i < BLOCK_ROWS; ++i) {
         UNROLL for (uint j = 0; j < BLOCK_VECS; ++j) {
             if (j < vecs) {
@@ -114,9 +123,11 @@ INLINE void multiply_strip(const Context* c, const Op* op, uint first_row, uint 
             }
             const uint rows = min(row_end - row, (uint)BLOCK_ROWS);
             ROLLED for (uint j = 0; j < vecs; ++j) {
-                ROLLED for (uint i = 0; i < rows; ++i) {
-                    const uint at = column + j * VEC;
-                    finish(c, op, row + i, at, prepare(c, op, row + i, at), block->at[i][j]);
+                const uint at = column + j * VEC;
+                UNROLL_IF_KNOWN for (uint i = 0; i < BLOCK_ROWS; ++i) {
+                    if (i < rows) {
+                        finish(c, op, row + i, at, prepare(c, op, row + i, at), block->at[i][j]);
+                    }
                 }
             }
         }

@@ -16,22 +16,23 @@ INLINE uint line_gap(bool along_depth) {
 }
 
 // Defines a loader for one address space. `place` maps a cell's offset in the block to where it is read.
-#define DEFINE_LOADER(name, space, place)                                                     \
-    INLINE Fragment name(space const float* block, bool along_depth, uint lane) {             \
-        const uint line = first_line(along_depth, lane), k = lane % 4 * 4;                    \
-        Fragment fragment;                                                                    \
-        if (along_depth) {                                                                    \
-            fragment.first = *(space const float4*)(block + place(line * PANEL + k, true));   \
-            fragment.second = *(space const float4*)(block + place((line + line_gap(true)) * PANEL + k, true)); \
-        } else {                                                                              \
-            float2 at[4];                                                                     \
-            UNROLL for (uint i = 0; i < 4; ++i) {                                             \
-                at[i] = *(space const float2*)(block + place((k + i) * PANEL + line, false)); \
-            }                                                                                 \
-            fragment.first = (float4)(at[0].x, at[1].x, at[2].x, at[3].x);                    \
-            fragment.second = (float4)(at[0].y, at[1].y, at[2].y, at[3].y);                   \
-        }                                                                                     \
-        return fragment;                                                                      \
+#define DEFINE_LOADER(name, space, place)                                                                    \
+    INLINE Fragment name(space const float* block, bool along_depth, uint lane) {                            \
+        const uint line = first_line(along_depth, lane), k = lane % 4 * 4;                                   \
+        Fragment fragment;                                                                                   \
+        if (along_depth) {                                                                                   \
+            fragment.first = *(space const float4*)(block + place(line * PANEL + k, true));                  \
+            fragment.second =                                                                                \
+                *(space const float4*)(block + place((line + line_gap(true)) * PANEL + k, true));            \
+        } else {                                                                                             \
+            float2 at[4];                                                                                    \
+            UNROLL for (uint i = 0; i < 4; ++i) {                                                            \
+                at[i] = *(space const float2*)(block + place((k + i) * PANEL + line, false));                \
+            }                                                                                                \
+            fragment.first = (float4)(at[0].x, at[1].x, at[2].x, at[3].x);                                   \
+            fragment.second = (float4)(at[0].y, at[1].y, at[2].y, at[3].y);                                  \
+        }                                                                                                    \
+        return fragment;                                                                                     \
     }
 
 // Rows four apart share their banks. In local memory, blocks are stored shuffled so that none do.
@@ -39,7 +40,8 @@ INLINE uint line_gap(bool along_depth) {
 DEFINE_LOADER(load_staged_fragment, local, STAGED_PLACE)
 
 // In global memory odd lanes instead take their depths in swapped pairs, which halves the conflicts.
-#define SWAPPED_PLACE(offset, along_depth) (along_depth ? (offset) : (offset) ^ (offset) / (4 * PANEL) % 2 * PANEL)
+#define SWAPPED_PLACE(offset, along_depth)                                                                   \
+    (along_depth ? (offset) : (offset) ^ (offset) / (4 * PANEL) % 2 * PANEL)
 DEFINE_LOADER(load_swapped_across, global, SWAPPED_PLACE)
 
 INLINE Fragment load_fragment(global const float* block, bool along_depth, uint lane) {
@@ -52,7 +54,8 @@ INLINE Fragment load_fragment(global const float* block, bool along_depth, uint 
 
 // The registers of one instruction, which covers one half of the depth and one line of b's lanes.
 INLINE float4 a_registers(Fragment a, uint part) {
-    return part ? (float4)(a.first.z, a.second.z, a.first.w, a.second.w) : (float4)(a.first.x, a.second.x, a.first.y, a.second.y);
+    return part ? (float4)(a.first.z, a.second.z, a.first.w, a.second.w)
+                : (float4)(a.first.x, a.second.x, a.first.y, a.second.y);
 }
 
 INLINE float2 b_registers(Fragment b, uint part, uint line) {

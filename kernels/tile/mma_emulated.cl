@@ -35,7 +35,9 @@ INLINE void start_copy(local float* to, global const float* from) {
 #define WAIT_FOR_COPIES(still_running)
 
 INLINE Fragment fragment_of(Operand operand, uint lane) {
-    const Fragment fragment = operand.is_staged ? load_staged_fragment(operand.staged, operand.along_depth, lane) : load_fragment(operand.block, operand.along_depth, lane);
+    const Fragment fragment = operand.is_staged
+                                  ? load_staged_fragment(operand.staged, operand.along_depth, lane)
+                                  : load_fragment(operand.block, operand.along_depth, lane);
     return operand.is_amended ? amended(fragment) : fragment;
 }
 
@@ -45,11 +47,14 @@ INLINE float4 truncate_to_tf32(float4 x) {
 
 // Lane 4g + t holds a at (g, t), (g + 8, t), (g, t + 4), (g + 8, t + 4); b at (t, g), (t + 4, g);
 // and the sums at (g, 2t), (g, 2t + 1), (g + 8, 2t), (g + 8, 2t + 1).
-static __attribute__((noinline)) float4 emulate_mma(float4 sums, Operand left, Operand right, uint part, uint line, uint lane) {
+static __attribute__((noinline)) float4 emulate_mma(float4 sums, Operand left, Operand right, uint part,
+                                                    uint line, uint lane) {
     const uint g = lane / 4, t = lane % 4;
     for (uint k = 0; k < 4 && left.exists; ++k) {
         const float4 a = truncate_to_tf32(a_registers(fragment_of(left, 4 * g + k), part));
-        const float4 b = truncate_to_tf32((float4)(b_registers(fragment_of(right, 8 * t + k), part, line), b_registers(fragment_of(right, 8 * t + 4 + k), part, line)));
+        const float4 b =
+            truncate_to_tf32((float4)(b_registers(fragment_of(right, 8 * t + k), part, line),
+                                      b_registers(fragment_of(right, 8 * t + 4 + k), part, line)));
         sums = fma(a.zzww, b.ywyw, fma(a.xxyy, b.xzxz, sums));
     }
     return sums;

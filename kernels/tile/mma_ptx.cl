@@ -21,10 +21,12 @@ INLINE Operand fetch_staged_operand(local const float* block, bool along_depth) 
 
 // Copies run in the background, in batches that are waited for in order.
 INLINE void start_copy(local float* to, global const float* from) {
-    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((uint)(size_t)to), "l"(from) : "memory");
+    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((uint)(size_t)to), "l"(from)
+                     : "memory");
 }
 #define END_COPY_BATCH() __asm__ volatile("cp.async.commit_group;" ::: "memory")
-#define WAIT_FOR_COPIES(still_running) __asm__ volatile("cp.async.wait_group %0;" ::"n"(still_running) : "memory")
+#define WAIT_FOR_COPIES(still_running)                                                                       \
+    __asm__ volatile("cp.async.wait_group %0;" ::"n"(still_running) : "memory")
 
 INLINE float4 mma(float4 sums, Operand left, Operand right, uint part, uint line) {
     const uint4 a = as_uint4(a_registers(left, part));

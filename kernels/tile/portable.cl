@@ -22,15 +22,17 @@ INLINE uint b_stride_of(const Op* op) {
 }
 
 INLINE Route route_of(const Context* c, const Op* op, uint first_row, uint first_column, uint turn) {
-    const uint block = (turn * GROUP + ITEM) / QUADS_IN_BLOCK, blocks_in_step = (op->block_rows + op->block_columns) / PANEL;
+    const uint block = (turn * GROUP + ITEM) / QUADS_IN_BLOCK,
+               blocks_in_step = (op->block_rows + op->block_columns) / PANEL;
     const uint down = ITEM / 4 % PANEL, across = ITEM % 4 * 4;
     const bool is_a = block % blocks_in_step * PANEL < op->block_rows;
     const uint line = block % blocks_in_step * PANEL - (is_a ? 0 : op->block_rows);
     Route route;
     route.along_depth = is_a ? a_runs_along_depth(op) : b_runs_along_depth(op);
     route.step = block / blocks_in_step;
-    route.from = down * PANEL + across + (is_a ? block_at(c, op->a, route.along_depth, first_row + line, op->rows, 0)
-                                               : block_at(c, op->b, route.along_depth, first_column + line, op->columns, 0));
+    route.from = down * PANEL + across +
+                 (is_a ? block_at(c, op->a, route.along_depth, first_row + line, op->rows, 0)
+                       : block_at(c, op->b, route.along_depth, first_column + line, op->columns, 0));
     route.from_stride = !route.along_depth ? PANEL * PANEL : (is_a ? op->a.panel_stride : op->b.panel_stride);
     route.to_stride = is_a ? a_stride_of(op) : b_stride_of(op);
     route.to = (is_a ? 0 : op->depth_chunk * a_stride_of(op)) + line + (route.along_depth ? down : across) +
@@ -68,7 +70,8 @@ INLINE void stage_chunk(const Context* c, const Op* op, const Route* routes, con
     }
 }
 
-INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint rows, uint first_column, uint columns) {
+INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint rows, uint first_column,
+                           uint columns) {
     Route routes[QUADS_IN_FLIGHT];
     UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
         routes[turn] = route_of(c, op, first_row, first_column, turn);
@@ -131,6 +134,7 @@ INLINE void multiply(const Context* c, const Op* op, Tile tile) {
     ROLLED for (uint block = 0; block < across * divide_up(op->tile_rows, op->block_rows); ++block) {
         const uint row = tile.row + block / across * op->block_rows;
         const uint column = tile.column + block % across * op->block_columns;
-        multiply_block(c, op, row, SMALLER(op->block_rows, tile.row_end - row), column, SMALLER(op->block_columns, tile.column_end - column));
+        multiply_block(c, op, row, SMALLER(op->block_rows, tile.row_end - row), column,
+                       SMALLER(op->block_columns, tile.column_end - column));
     }
 }

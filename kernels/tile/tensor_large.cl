@@ -30,7 +30,8 @@ INLINE void stage_step(const Context* c, const Op* op, Tile tile, uint step, boo
             const uint block = i + ITEM * 4 / BLOCK_FLOATS;
             local float* to = slot_of(c, step) + block * BLOCK_FLOATS + STAGED_PLACE(offset, true);
             start_copy(to, block_at(c, op->a, a_along, tile.row + block * PANEL, op->rows, step) + offset);
-            start_copy(to + SLOT_FLOATS / 2, block_at(c, op->b, b_along, tile.column + block * PANEL, op->columns, step) + offset);
+            start_copy(to + SLOT_FLOATS / 2,
+                       block_at(c, op->b, b_along, tile.column + block * PANEL, op->columns, step) + offset);
         }
     }
     END_COPY_BATCH();
@@ -47,10 +48,12 @@ INLINE uint first_block_across(void) {
 INLINE LargeStep fetch_large(const Context* c, uint step, bool a_along, bool b_along) {
     LargeStep fetched;
     UNROLL for (uint i = 0; i < LARGE_DOWN; ++i) {
-        fetched.a[i] = fetch_staged_operand(slot_of(c, step) + (first_block_down() + i) * BLOCK_FLOATS, a_along);
+        fetched.a[i] =
+            fetch_staged_operand(slot_of(c, step) + (first_block_down() + i) * BLOCK_FLOATS, a_along);
     }
     UNROLL for (uint j = 0; j < LARGE_ACROSS; ++j) {
-        fetched.b[j] = fetch_staged_operand(slot_of(c, step) + (TILE_BLOCKS + first_block_across() + j) * BLOCK_FLOATS, b_along);
+        fetched.b[j] = fetch_staged_operand(
+            slot_of(c, step) + (TILE_BLOCKS + first_block_across() + j) * BLOCK_FLOATS, b_along);
     }
     return fetched;
 }
@@ -69,11 +72,13 @@ INLINE LargeStep amended_step(LargeStep step) {
 INLINE void add_large(Sums* sums, const LargeStep* step) {
     UNROLL for (uint i = 0; i < 2 * LARGE_BLOCKS; ++i) {
         const uint block = i % LARGE_BLOCKS;
-        add_product(sums + block, step->a[block / LARGE_ACROSS], step->b[block % LARGE_ACROSS], i / LARGE_BLOCKS);
+        add_product(sums + block, step->a[block / LARGE_ACROSS], step->b[block % LARGE_ACROSS],
+                    i / LARGE_BLOCKS);
     }
 }
 
-INLINE void sum_large(const Context* c, const Op* op, Tile tile, Fragment* results, bool a_along, bool b_along) {
+INLINE void sum_large(const Context* c, const Op* op, Tile tile, Fragment* results, bool a_along,
+                      bool b_along) {
     Sums sums[LARGE_BLOCKS];
     UNROLL for (uint i = 0; i < LARGE_BLOCKS; ++i) {
         sums[i] = no_sums();
@@ -101,11 +106,13 @@ INLINE void sum_large(const Context* c, const Op* op, Tile tile, Fragment* resul
 INLINE void multiply_large(const Context* c, const Op* op, Tile tile) {
     Fragment results[LARGE_BLOCKS];
     sum_large(c, op, tile, results, a_runs_along_depth(op), b_runs_along_depth(op));
-    const uint row = tile.row + first_block_down() * PANEL, column = tile.column + first_block_across() * PANEL;
+    const uint row = tile.row + first_block_down() * PANEL,
+               column = tile.column + first_block_across() * PANEL;
     UNROLL_IF_KNOWN for (uint first = 0; first < LARGE_BLOCKS; first += BLOCKS_IN_FLIGHT) {
         Share shares[BLOCKS_IN_FLIGHT];
         UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
-            shares[i] = prepare_share(c, op, tile, row + (first + i) / LARGE_ACROSS * PANEL, column + (first + i) % LARGE_ACROSS * PANEL, true);
+            shares[i] = prepare_share(c, op, tile, row + (first + i) / LARGE_ACROSS * PANEL,
+                                      column + (first + i) % LARGE_ACROSS * PANEL, true);
         }
         UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
             finish_share(c, op, shares + i, results[first + i]);
@@ -121,7 +128,8 @@ INLINE void multiply(const Context* c, const Op* op, Tile tile) {
     // A task has one large tile, unless one work-group does everything.
     const uint side = TILE_BLOCKS * PANEL, across = divide_up(op->tile_columns, side);
     ROLLED for (uint i = 0; i < across * divide_up(op->tile_rows, side); ++i) {
-        const Tile part = {tile.row + i / across * side, tile.row_end, tile.column + i % across * side, tile.column_end};
+        const Tile part = {tile.row + i / across * side, tile.row_end, tile.column + i % across * side,
+                           tile.column_end};
         multiply_large(c, op, part);
     }
 }

@@ -28,7 +28,8 @@ INLINE void add_product(Sums* sums, Operand a, Operand b, uint part) {
 }
 
 // The warp's share of the block at (row, column): `count` steps, as far apart as there are splits.
-INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column, uint split, uint count, bool a_along, bool b_along) {
+INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column, uint split, uint count,
+                          bool a_along, bool b_along) {
     const uint last = (op->depth - 1) / PANEL;
     Operand a[STEPS_IN_FLIGHT], b[STEPS_IN_FLIGHT];
     Sums halves[2] = {no_sums(), no_sums()}; // Two chains, since an instruction takes long to finish.
@@ -51,7 +52,8 @@ INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column,
         }
     }
     const float amends = TRUNCATION_AMENDS * TRUNCATION_AMENDS;
-    return rows_of_result((halves[0].line[0] + halves[1].line[0]) * amends, (halves[0].line[1] + halves[1].line[1]) * amends, b_along);
+    return rows_of_result((halves[0].line[0] + halves[1].line[0]) * amends,
+                          (halves[0].line[1] + halves[1].line[1]) * amends, b_along);
 }
 
 // The two vectors that a lane finishes of the 16 × 16 block at (row, column).
@@ -103,7 +105,10 @@ INLINE void multiply_small(const Context* c, const Op* op, Tile tile) {
     const uint units = across * divide_up(op->tile_rows, PANEL) * splits;
     const uint steps = (divide_up(op->depth, PANEL) + splits - 1) >> op->split_shift;
     const uint warp = ROTATED_ITEM(op) / WARP, split = warp & (splits - 1);
-    const uint at_once = BLOCKS_IN_FLIGHT == 1 ? 1 : LARGER(SMALLER(SMALLER(STEPS_IN_FLIGHT / steps, divide_up(units, WARPS)), BLOCKS_IN_FLIGHT), 1);
+    const uint at_once =
+        BLOCKS_IN_FLIGHT == 1
+            ? 1
+            : LARGER(SMALLER(SMALLER(STEPS_IN_FLIGHT / steps, divide_up(units, WARPS)), BLOCKS_IN_FLIGHT), 1);
     ROLLED for (uint first = 0; first < units; first += at_once * WARPS) {
         Share shares[BLOCKS_IN_FLIGHT];
         Fragment sums[BLOCKS_IN_FLIGHT];
@@ -112,11 +117,13 @@ INLINE void multiply_small(const Context* c, const Op* op, Tile tile) {
             UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
                 if (i < at_once) {
                     const uint block = (first + i * WARPS + warp) >> op->split_shift;
-                    const uint row = tile.row + block / across * PANEL, column = tile.column + block % across * PANEL;
+                    const uint row = tile.row + block / across * PANEL,
+                               column = tile.column + block % across * PANEL;
                     shares[i] = prepare_share(c, op, tile, row, column, split == 0);
-                    sums[i] = b_runs_along_depth(op)   ? sum_small(c, op, row, column, split, steps, true, true)
-                              : a_runs_along_depth(op) ? sum_small(c, op, row, column, split, steps, true, false)
-                                                       : sum_small(c, op, row, column, split, steps, false, false);
+                    sums[i] = b_runs_along_depth(op) ? sum_small(c, op, row, column, split, steps, true, true)
+                              : a_runs_along_depth(op)
+                                  ? sum_small(c, op, row, column, split, steps, true, false)
+                                  : sum_small(c, op, row, column, split, steps, false, false);
                 }
             }
         }

@@ -58,8 +58,9 @@ Backend openDevice(const std::string& wanted, bool portableOnly) {
     const auto devices = listDevices();
     const Device& device = devices[chooseDevice(devices, wanted)];
     auto variants = variantsFor(device);
-    std::erase_if(variants,
-                  [&](const Variant& variant) { return portableOnly && (variant.body != TileBody::Portable || variant.hasPtx); });
+    std::erase_if(variants, [&](const Variant& variant) {
+        return portableOnly && (variant.body != TileBody::Portable || variant.hasPtx);
+    });
     return {device, userProgramCache(), variants};
 }
 

@@ -76,7 +76,8 @@ void DeviceMemory::read(unsigned offset, std::span<float> values) const {
 }
 
 std::size_t DeviceMemory::stateBytes() const {
-    return std::size_t{m_layout.stateStride} * (m_layout.storesGradient ? STATE_GRADIENT + 1 : STATE_GRADIENT) * sizeof(float);
+    return std::size_t{m_layout.stateStride} *
+           (m_layout.storesGradient ? STATE_GRADIENT + 1 : STATE_GRADIENT) * sizeof(float);
 }
 
 void DeviceMemory::backUpState() {
@@ -85,11 +86,15 @@ void DeviceMemory::backUpState() {
         m_backup = cl::Buffer(m_queue->context, CL_MEM_READ_WRITE, stateBytes(), nullptr, &status);
         opencl::check(status, "making room for the network");
     }
-    opencl::check(m_queue->commands.enqueueCopyBuffer(m_buffer, m_backup, m_layout.weights.front().start * sizeof(float), 0, stateBytes()), "copying the weights");
+    opencl::check(m_queue->commands.enqueueCopyBuffer(
+                      m_buffer, m_backup, m_layout.weights.front().start * sizeof(float), 0, stateBytes()),
+                  "copying the weights");
 }
 
 void DeviceMemory::restoreState() {
-    opencl::check(m_queue->commands.enqueueCopyBuffer(m_backup, m_buffer, 0, m_layout.weights.front().start * sizeof(float), stateBytes()), "copying the weights");
+    opencl::check(m_queue->commands.enqueueCopyBuffer(
+                      m_backup, m_buffer, 0, m_layout.weights.front().start * sizeof(float), stateBytes()),
+                  "copying the weights");
 }
 
 void DeviceMemory::writeMatrix(Matrix matrix, unsigned columns, std::span<const float> values) {

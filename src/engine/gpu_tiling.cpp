@@ -27,7 +27,10 @@ bool isOnBatchRows(const Op& op) {
 /// What the two GPU bodies have in common: all but their products.
 class GpuTiling : public Tiling {
 public:
-    GpuTiling(unsigned groupSize, unsigned computeUnits, unsigned chainWeights) : m_groupSize(groupSize), m_computeUnits(computeUnits), m_chainWeights(chainWeights) {}
+    // A grid that can stay resident pays for a wait between stages instead of a launch.
+    GpuTiling(const Variant& variant, unsigned computeUnits, unsigned chainWeights)
+        : m_groupSize(variant.groupSize), m_computeUnits(computeUnits), m_chainWeights(chainWeights),
+          m_launchTime(variant.hasPtx ? 1.3 : 4) {}
 
     void shape(Op& op) const final {
         if (isProduct(op)) {
@@ -35,8 +38,9 @@ public:
             return;
         }
         const unsigned lanes = std::bit_ceil(divide_up(op.columns, 4));
-        const unsigned room =
-            op.kind == OP_LOSS ? (op.columns > 256 ? 32U : 16U) : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, 4));
+        const unsigned room = op.kind == OP_LOSS
+                                  ? (op.columns > 256 ? 32U : 16U)
+                                  : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, 4));
         op.lane_shift = log2Floor(std::min(lanes, room));
     }
 
@@ -59,7 +63,8 @@ public:
         };
         for (const unsigned warps : {1, 2, 4, 8, 12, 16, 24, 32}) {
             auto tiles = tilesFor(warps);
-            if (std::inner_product(ops.begin(), ops.end(), tiles.begin(), std::uint64_t{0}, std::plus{}, tileCount) <= m_computeUnits) {
+            if (std::inner_product(ops.begin(), ops.end(), tiles.begin(), std::uint64_t{0}, std::plus{},
+                                   tileCount) <= m_computeUnits) {
                 return tiles;
             }
         }
@@ -68,7 +73,7 @@ public:
 
     [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const final {
         // Microseconds. Spread over the device, the gradients and each 16 rows run side by side.
-        constexpr double launch = 3.5;
+        const double launch = m_launchTime;
         double alone = 0;
         double spread = 2 * launch;
         for (const Op& op : ops.rows) {
@@ -104,11 +109,13 @@ private:
     unsigned m_groupSize;
     unsigned m_computeUnits;
     unsigned m_chainWeights;
+    double m_launchTime;
 };
 
 class TensorCoreTiling final : public GpuTiling {
 public:
-    TensorCoreTiling(unsigned groupSize, unsigned computeUnits) : GpuTiling(groupSize, computeUnits, getenv("CH") ? atoi(getenv("CH")) : 12000) {}
+    TensorCoreTiling(const Variant& variant, unsigned computeUnits)
+        : GpuTiling(variant, computeUnits, 12'000) {}
 
 private:
     static constexpr TileSize largeTile{128, 128};
@@ -133,7 +140,8 @@ private:
             return largeTile;
         }
         const unsigned blocks = std::max(warps >> op.split_shift, 1U);
-        const unsigned across = std::min({blocks % 4 == 0 && blocks > 4 ? 4U : 2U, blocks, divide_up(op.columns, PANEL)});
+        const unsigned across =
+            std::min({blocks % 4 == 0 && blocks > 4 ? 4U : 2U, blocks, divide_up(op.columns, PANEL)});
         const unsigned down = std::min(blocks / across, divide_up(op.rows, PANEL));
         return {down * PANEL, blocks / down * PANEL};
     }
@@ -144,7 +152,8 @@ private:
 
 class PortableTiling final : public GpuTiling {
 public:
-    PortableTiling(unsigned groupSize, unsigned computeUnits) : GpuTiling(groupSize, computeUnits, getenv("CH") ? atoi(getenv("CH")) : 10000) {}
+    PortableTiling(const Variant& variant, unsigned computeUnits)
+        : GpuTiling(variant, computeUnits, 10'000) {}
 
 private:
     void shapeProduct(Op& op) const override {
@@ -153,7 +162,8 @@ private:
         op.block_columns = block.columns;
         op.split_shift = log2Floor(std::min(groupSize() * 16 / (block.rows * block.columns), op.depth / 4));
         const unsigned lines = block.rows + block.columns;
-        const unsigned fits = std::min(Variant::portable().scratchFloats() / (lines + 2 * SCRATCH_SKEW), QUADS_IN_FLIGHT * 4 * groupSize() / lines);
+        const unsigned fits = std::min(Variant::portable().scratchFloats() / (lines + 2 * SCRATCH_SKEW),
+                                       QUADS_IN_FLIGHT * 4 * groupSize() / lines);
         op.depth_chunk = std::min(fits / PANEL * PANEL, round_up(op.depth, PANEL));
     }
 
@@ -174,19 +184,20 @@ private:
         return {covering(op.rows, side * side / columns), columns};
     }
 
-    [[nodiscard]] TileSize productTile(const Op& op, unsigned) const override { return {op.block_rows, op.block_columns};
+    [[nodiscard]] TileSize productTile(const Op& op, unsigned) const override {
+        return {op.block_rows, op.block_columns};
     }
     [[nodiscard]] double timeOfBlock() const override { return 0.06; }
 };
 
 } // namespace
 
-std::unique_ptr<Tiling> portableTiling(unsigned groupSize, unsigned computeUnits) {
-    return std::make_unique<PortableTiling>(groupSize, computeUnits);
+std::unique_ptr<Tiling> portableTiling(const Variant& variant, unsigned computeUnits) {
+    return std::make_unique<PortableTiling>(variant, computeUnits);
 }
 
-std::unique_ptr<Tiling> tensorCoreTiling(unsigned groupSize, unsigned computeUnits) {
-    return std::make_unique<TensorCoreTiling>(groupSize, computeUnits);
+std::unique_ptr<Tiling> tensorCoreTiling(const Variant& variant, unsigned computeUnits) {
+    return std::make_unique<TensorCoreTiling>(variant, computeUnits);
 }
 
 } // namespace epochscope

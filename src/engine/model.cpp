@@ -61,7 +61,8 @@ Model::Model(const Kernels& training, const Kernels& exact, Network network, con
 
 void Model::planTraining(const Kernels& kernels, Schedule schedule) {
     const MemoryLayout& layout = m_memory->layout();
-    m_training = std::make_unique<PlanRunner>(kernels, *m_memory, layout.training, layout.trainingOps, trainingOps(m_network, m_settings, layout), schedule);
+    m_training = std::make_unique<PlanRunner>(kernels, *m_memory, layout.training, layout.trainingOps,
+                                              trainingOps(m_network, m_settings, layout), schedule);
     m_specializer = std::make_unique<Specializer>(kernels, m_training->plan());
 }
 

@@ -39,7 +39,8 @@ PassOps forwardOps(const Network& network, const MemoryLayout& layout, const Wor
         op.slopes = space.deltas[i];
         ops.rows.push_back(op);
     }
-    Op loss = makeOp(OP_LOSS, flags, {space.rows, network.outputs()}, space.deltas.back(), space.values.back());
+    Op loss =
+        makeOp(OP_LOSS, flags, {space.rows, network.outputs()}, space.deltas.back(), space.values.back());
     for (Op* op : {&ops.rows.back(), &loss}) {
         op->flags |= network.classifies ? unsigned{FLAG_LABELS} : 0U;
         op->loss = static_cast<unsigned>(network.loss);
@@ -56,8 +57,10 @@ PassOps inferenceOps(const Network& network, const MemoryLayout& layout) {
 }
 
 unsigned optimizerFlags(const TrainingSettings& settings) {
-    const bool momentum = settings.optimizer >= Optimizer::Adam || (settings.optimizer != Optimizer::RmsProp && settings.momentum > 0);
-    return (momentum ? unsigned{FLAG_MOMENTUM} : 0U) | (settings.l1 > 0 || settings.l2 > 0 ? unsigned{FLAG_DECAYS} : 0U);
+    const bool momentum = settings.optimizer >= Optimizer::Adam ||
+                          (settings.optimizer != Optimizer::RmsProp && settings.momentum > 0);
+    return (momentum ? unsigned{FLAG_MOMENTUM} : 0U) |
+           (settings.l1 > 0 || settings.l2 > 0 ? unsigned{FLAG_DECAYS} : 0U);
 }
 
 PassOps trainingOps(const Network& network, const TrainingSettings& settings, const MemoryLayout& layout) {

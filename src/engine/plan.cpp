@@ -71,7 +71,8 @@ private:
                 op.first_group = stage.groups;
             } else if (op.split_shift == 0) {
                 op.first_warp = m_busyWarps;
-                m_busyWarps += isProduct(op) ? divide_up(op.rows, PANEL) * divide_up(op.columns, PANEL) : divide_up(op.rows << op.lane_shift, WARP);
+                m_busyWarps += isProduct(op) ? divide_up(op.rows, PANEL) * divide_up(op.columns, PANEL)
+                                             : divide_up(op.rows << op.lane_shift, WARP);
             }
             stage.groups = op.first_group + op.tasks;
             append(op);

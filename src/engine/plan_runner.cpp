@@ -85,7 +85,8 @@ void PlanRunner::launchStages(std::span<const Pass> passes) {
                 stage.groups = divide_up(passes[pass].rows, op.tile_rows) * op.tiles_across;
             }
             if (!stage.onlyAtStepEnd || passes[pass].closes_step != 0) {
-                launchStage(isSpecialized() ? m_specialized.launchers[i] : m_runOps, stage, pass, passesAtOnce);
+                launchStage(isSpecialized() ? m_specialized.launchers[i] : m_runOps, stage, pass,
+                            passesAtOnce);
             }
         }
     }
@@ -103,7 +104,6 @@ std::optional<std::vector<Score>> PlanRunner::readScores(std::span<const Pass> p
     const std::size_t first = m_memory.layout().totals - m_memory.layout().arrivals;
     std::vector<float> totals(first + passes.size() * chunks * 2);
     m_memory.read(m_memory.layout().arrivals, totals);
-    if (getenv("STAMP") && isSpecialized() && passes.size() > 8) { static int n = 0; static const void* who; static size_t k; if (who != this || k != m_plan.ops[2].depth + m_plan.ops[2].rows) n = 0; who = this; k = m_plan.ops[2].depth + m_plan.ops[2].rows; if (++n == 10) { std::vector<float> t(128); m_memory.read(m_memory.layout().totals + 24000, t); unsigned last = 0; for (size_t i = 0; i < 2 * m_plan.ops.size(); ++i) { unsigned v = std::bit_cast<unsigned>(t[i]); if (!v) continue; if (last) fprintf(stderr, "%c%d ", i % 2 ? "gtFLBUGssu"[m_plan.ops[i/2].kind] : '|', int(v - last)); last = v; } fprintf(stderr, "\n"); } } // DEBUG
     if ((std::bit_cast<unsigned>(totals[0]) & GAVE_UP_WAITING) != 0) {
         return std::nullopt;
     }

@@ -12,47 +12,51 @@ namespace {
 std::string callsOf(const Plan& plan, const Stage& stage, std::string_view group) {
     std::string text;
     for (unsigned i = stage.firstOp; i < stage.firstOp + stage.ops; ++i) {
-        const auto words = std::bit_cast<std::array<unsigned, sizeof(records::Op) / sizeof(unsigned)>>(plan.ops[i]);
-        if (getenv("STAMP") && i == stage.firstOp) text += fmt::format("STAMP({});\n", 2*i);
+        const auto words =
+            std::bit_cast<std::array<unsigned, sizeof(records::Op) / sizeof(unsigned)>>(plan.ops[i]);
         text += fmt::format("run_op(&c, {}, (Op){{{}}});\n", group, fmt::join(words, ", "));
-        if (getenv("STAMP")) text += fmt::format("STAMP({});\n", 2*i+1);
     }
     return text;
 }
 
 std::string kernelText(std::string_view name, std::string_view passes, std::string_view body) {
-    return fmt::format("PLAN_KERNEL({}) {{\nOPEN_CONTEXT(c);\nuint arrivals = 0;\nFOR_EACH_PASS(c, {}) {{\n{}}}\n}}\n", name, passes, body);
+    return fmt::format(
+        "PLAN_KERNEL({}) {{\nOPEN_CONTEXT(c);\nuint arrivals = 0;\nFOR_EACH_PASS(c, {}) {{\n{}}}\n}}\n", name,
+        passes, body);
 }
 
 /// Staying resident pays while launches cost more than the work, which is while a few groups on
 /// each compute unit cover every stage.
 unsigned residentGroupsFor(const Device& device, const Variant& variant, const Plan& plan) {
     const unsigned widest = std::ranges::max(plan.stages, {}, &Stage::groups).groups;
-    const bool isLight = widest <= 4 * device.computeUnits && std::ranges::none_of(plan.ops, [&](const records::Op& op) {
-        return variant.body == TileBody::TensorCores && op.block_rows > records::PANEL;
-    });
-    if (getenv("NORES")) return 0;
-    return variant.hasPtx && plan.schedule == Schedule::Launches && isLight ? std::min(widest, device.computeUnits) : 0;
+    const bool isLight =
+        widest <= 4 * device.computeUnits && std::ranges::none_of(plan.ops, [&](const records::Op& op) {
+            return variant.body == TileBody::TensorCores && op.block_rows > records::PANEL;
+        });
+    return variant.hasPtx && plan.schedule == Schedule::Launches && isLight
+               ? std::min(widest, device.computeUnits)
+               : 0;
 }
 
 } // namespace
 
-Specialization::Specialization(const Device& device, const Variant& general, const Plan& plan) : residentGroups(residentGroupsFor(device, general, plan)) {
+Specialization::Specialization(const Device& device, const Variant& general, const Plan& plan)
+    : residentGroups(residentGroupsFor(device, general, plan)) {
     const bool alone = plan.schedule == Schedule::OneGroup;
     Variant variant = general;
     variant.preamble.insert(0, "#define SPECIALIZED\n");
-    if (getenv("D")) variant.preamble += getenv("D") + std::string("\n");
-    groupSize = variant.groupSize;
     source = variant.opsSource();
-    if (getenv("STAMP")) source += "#define STAMP(i) if (get_global_id(0) == 0 && c.pass_number == 6) { uint t; __asm__ volatile(\"mov.u32 %0, %%clock;\" : \"=r\"(t) :: \"memory\"); ((global uint*)c.memory)[c.burst.totals + 24000 + i] = t; }\n";
 
     std::string everyStage;
     for (const Stage& stage : plan.stages) {
         if (residentGroups > 0) {
-            everyStage += fmt::format("FOR_MY_GROUPS(group, {}, {}) {{\n{}}}\nwait_for_grid(&c, &arrivals);\n", stage.groups, residentGroups, callsOf(plan, stage, "group"));
+            everyStage +=
+                fmt::format("FOR_MY_GROUPS(group, {}, {}) {{\n{}}}\nwait_for_grid(&c, &arrivals);\n",
+                            stage.groups, residentGroups, callsOf(plan, stage, "group"));
         } else {
             kernelNames.push_back(fmt::format("stage_{}", kernelNames.size()));
-            source += kernelText(kernelNames.back(), alone ? "stretch.w" : "1", callsOf(plan, stage, alone ? "0" : "get_group_id(0)"));
+            source += kernelText(kernelNames.back(), alone ? "stretch.w" : "1",
+                                 callsOf(plan, stage, alone ? "0" : "get_group_id(0)"));
         }
     }
     if (residentGroups > 0) {
@@ -63,7 +67,8 @@ Specialization::Specialization(const Device& device, const Variant& general, con
 bool gainsFromSpecializing(DeviceType device, const Variant& variant, const Plan& plan) {
     constexpr std::size_t maxOps = 64; // A compiler's time grows with them.
     // Large networks hide the cost of reading records from a CPU, and GPU tiles are only its last resort.
-    const bool suitsDevice = variant.body == TileBody::CpuVectors ? plan.schedule == Schedule::OneGroup : device != DeviceType::Cpu;
+    const bool suitsDevice = variant.body == TileBody::CpuVectors ? plan.schedule == Schedule::OneGroup
+                                                                  : device != DeviceType::Cpu;
     return suitsDevice && plan.ops.size() <= maxOps;
 }
 

@@ -10,7 +10,6 @@ namespace epochscope {
 struct Specialization {
     Specialization(const Device& device, const Variant& general, const Plan& plan);
 
-    unsigned groupSize = 0;
     /// If not 0, one kernel runs all stages of all passes on this many groups, which wait for each other.
     unsigned residentGroups = 0;
     std::string source;

@@ -36,11 +36,10 @@ SpecializedKernels Specializer::take(const DeviceMemory& memory) {
     try {
         SpecializedKernels kernels{{}, built.residentGroups};
         for (const std::string& name : built.kernelNames) {
-            kernels.launchers.emplace_back(m_build.get(), name, built.groupSize, memory);
+            kernels.launchers.emplace_back(m_build.get(), name, m_general.variant.groupSize, memory);
         }
         return kernels;
-    } catch (const DeviceError& e) {
-        if (getenv("V")) fprintf(stderr, "%s\n", e.what());
+    } catch (const DeviceError&) {
         return {};
     }
 }

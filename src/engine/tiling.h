@@ -36,15 +36,15 @@ public:
 };
 
 std::unique_ptr<Tiling> cpuTiling(unsigned cores);
-std::unique_ptr<Tiling> portableTiling(unsigned groupSize, unsigned computeUnits);
-std::unique_ptr<Tiling> tensorCoreTiling(unsigned groupSize, unsigned computeUnits);
+std::unique_ptr<Tiling> portableTiling(const Variant& variant, unsigned computeUnits);
+std::unique_ptr<Tiling> tensorCoreTiling(const Variant& variant, unsigned computeUnits);
 
 inline std::unique_ptr<Tiling> Tiling::create(const Variant& variant, unsigned computeUnits) {
     if (variant.body == TileBody::CpuVectors) {
         return cpuTiling(computeUnits);
     }
-    return variant.body == TileBody::Portable ? portableTiling(variant.groupSize, computeUnits)
-                                              : tensorCoreTiling(variant.groupSize, computeUnits);
+    return variant.body == TileBody::Portable ? portableTiling(variant, computeUnits)
+                                              : tensorCoreTiling(variant, computeUnits);
 }
 
 } // namespace epochscope

@@ -24,8 +24,9 @@ std::string defineChoices(std::string_view prefix, Choices choices) {
 }
 
 std::vector<std::string_view> filesOf(const Variant& variant) {
-    std::vector<std::string_view> files{"vector.cl",     "shared/records.h",  "shared/random.h", "context.cl",
-                                        "activation.cl", "optimizer.cl",      "loss.cl", "epilogue.cl",     "gather.cl", "scoring.cl",       "stored_gradient.cl"};
+    std::vector<std::string_view> files{
+        "vector.cl", "shared/records.h", "shared/random.h", "context.cl", "activation.cl",     "optimizer.cl",
+        "loss.cl",   "epilogue.cl",      "gather.cl",       "scoring.cl", "stored_gradient.cl"};
     if (variant.body == TileBody::TensorCores) {
         files.insert(files.end(),
                      {"tile/fragment.cl", variant.hasPtx ? "tile/mma_ptx.cl" : "tile/mma_emulated.cl",
@@ -68,7 +69,8 @@ unsigned Variant::scratchFloats() const {
 }
 
 std::string Variant::opsSource() const {
-    return fmt::format("#define GROUP {}U\n#define VEC {}\n#define HAS_PTX {:d}\n#define SCRATCH {}\n", groupSize, vectorWidth, hasPtx, scratchFloats()) +
+    return fmt::format("#define GROUP {}U\n#define VEC {}\n#define HAS_PTX {:d}\n#define SCRATCH {}\n",
+                       groupSize, vectorWidth, hasPtx, scratchFloats()) +
            defineChoices("ACTIVATION", choicesOf(Activation{})) + defineChoices("LOSS", choicesOf(Loss{})) +
            defineChoices("OPTIMIZER", choicesOf(Optimizer{})) + preamble + joinFiles(filesOf(*this));
 }

@@ -11,7 +11,7 @@ struct Variant {
     TileBody body = TileBody::CpuVectors;
     unsigned groupSize = 1;
     unsigned vectorWidth = 4;
-    bool hasPtx = false; ///< Without NVIDIA's own instructions, tensor cores are emulated, slowly.
+    bool hasPtx = false;       ///< Without NVIDIA's own instructions, tensor cores are emulated, slowly.
     std::string preamble = {}; ///< Source that goes before the kernels.
 
     static Variant cpuVectors(unsigned nativeWidth);

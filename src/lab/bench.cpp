@@ -93,9 +93,6 @@ double timeStep(Backend& backend, const Workload& workload, Schedule schedule) {
     std::array<double, 5> times{};
     std::ranges::generate(times, timeStretch);
     std::ranges::sort(times);
-    if (getenv("V")) {
-        fprintf(stderr, "[spec %d sched %d] ", model->isSpecialized(), (int)model->schedule());
-    }
     return times[times.size() / 2];
 }
 

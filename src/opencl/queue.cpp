@@ -20,8 +20,9 @@ void Queue::expectRoom(std::uint64_t bytes, std::string_view what, std::string_v
     // Kernels address a buffer with 32-bit counts of floats.
     const std::uint64_t limit = std::min<std::uint64_t>(device.largestBuffer, 0xffffffffULL * sizeof(float));
     if (bytes > limit) {
-        throw InputError(fmt::format("{} needs {} of memory in one piece, but the driver of {} allows at most {}. {}", what,
-                                     bytesText(bytes), device.name, bytesText(limit), remedy));
+        throw InputError(
+            fmt::format("{} needs {} of memory in one piece, but the driver of {} allows at most {}. {}",
+                        what, bytesText(bytes), device.name, bytesText(limit), remedy));
     }
 }
 

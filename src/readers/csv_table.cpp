@@ -125,8 +125,11 @@ bool isHeader(const Dialect& dialect, std::size_t row) {
     // pandas names columns 0, 1, 2 … when it is given no names.
     const bool numbered = counting == numbers && counting >= (wordsOverNumbers > 0 ? 1 : 4);
     // Years or wavelengths make names too, beside a named target.
-    const bool namesTarget = wordsOverNumbers == 1 && !dialect.isNumber(first[filledWidth(first) - 1]) &&
-                             std::ranges::count_if(first, [](const std::string& cell) { return parseWhole(cell).has_value(); }) + 1 == std::ssize(first);
+    const bool namesTarget =
+        wordsOverNumbers == 1 && !dialect.isNumber(first[filledWidth(first) - 1]) &&
+        std::ranges::count_if(first, [](const std::string& cell) { return parseWhole(cell).has_value(); }) +
+                1 ==
+            std::ssize(first);
     return numbers == 0 || wordsOverNumbers >= numbers || numbered || namesTarget;
 }
 

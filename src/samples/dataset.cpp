@@ -50,8 +50,12 @@ void expectNumericInputs(const Table& table, const Encoding& encoding) {
     for (const Feature& input : encoding.inputs) {
         if (countWords(table, table.columns[input.position]) * 2 > table.rows()) {
             const std::string number = fmt::to_string(input.position + 1);
-            throw InputError(fmt::format("Column {}{} holds text, but inputs must be numbers. If it holds the classes, make it the target (--target {}); otherwise remove it.",
-                                         number, table.hasHeader ? " (" + epochscope::quoted(input.name) + ")" : "", number), "targets", number);
+            throw InputError(
+                fmt::format("Column {}{} holds text, but inputs must be numbers. If it holds the classes, "
+                            "make it the target (--target {}); otherwise remove it.",
+                            number, table.hasHeader ? " (" + epochscope::quoted(input.name) + ")" : "",
+                            number),
+                "targets", number);
         }
     }
 }
@@ -74,7 +78,8 @@ void assignRoles(const Table& table, const std::vector<std::string>& wanted, Dat
         if (std::ranges::count(targets, column) > 0) {
             continue;
         }
-        if (column == 0 && isRowNumber(table.columns[0], table.rows()) && table.columns.size() > targets.size() + 1) {
+        if (column == 0 && isRowNumber(table.columns[0], table.rows()) &&
+            table.columns.size() > targets.size() + 1) {
             dataset.notes.emplace_back("Column 1 only identifies the rows, so it is left out.");
         } else {
             dataset.encoding.inputs.push_back({table.columns[column].name, column});
@@ -146,17 +151,28 @@ void expectLabels(const Table& table, std::size_t place) {
 }
 
 /// A lone class in the first row is likely a header, and in the last row a label that was cut short.
-void expectNoStrayClass(const Table& table, std::size_t column, const std::vector<std::uint32_t>& labels, const std::vector<std::string>& classes) {
+void expectNoStrayClass(const Table& table, std::size_t column, const std::vector<std::uint32_t>& labels,
+                        const std::vector<std::string>& classes) {
     constexpr std::size_t usualRows = 10;
-    const auto isLone = [&](std::uint32_t label) { return labels.size() >= usualRows * classes.size() && std::ranges::count(labels, label) == 1; };
+    const auto isLone = [&](std::uint32_t label) {
+        return labels.size() >= usualRows * classes.size() && std::ranges::count(labels, label) == 1;
+    };
     const std::string& first = classes[labels.front()];
     if (!table.hasHeader && !table.columns[column].number(0) && isLone(labels.front())) {
-        throw InputError(fmt::format("{} is the only one with the class {}. If that line is a header, give its columns names that are not numbers; if it is a sample, move it further down.", table.place(0, column), epochscope::quoted(first)));
+        throw InputError(
+            fmt::format("{} is the only one with the class {}. If that line is a header, give its columns "
+                        "names that are not numbers; if it is a sample, move it further down.",
+                        table.place(0, column), epochscope::quoted(first)));
     }
     const std::string& last = classes[labels.back()];
-    const auto continuesLast = [&](const std::string& other) { return other != last && other.starts_with(last); };
-    if (!table.columns[column].number(labels.size() - 1) && isLone(labels.back()) && std::ranges::any_of(classes, continuesLast)) {
-        throw InputError(fmt::format("{} is the only one with the class {}, so the file seems truncated. Complete or remove the line; if it is right, move it further up.", table.place(labels.size() - 1, column), epochscope::quoted(last)));
+    const auto continuesLast = [&](const std::string& other) {
+        return other != last && other.starts_with(last);
+    };
+    if (!table.columns[column].number(labels.size() - 1) && isLone(labels.back()) &&
+        std::ranges::any_of(classes, continuesLast)) {
+        throw InputError(fmt::format("{} is the only one with the class {}, so the file seems truncated. "
+                                     "Complete or remove the line; if it is right, move it further up.",
+                                     table.place(labels.size() - 1, column), epochscope::quoted(last)));
     }
 }
 

@@ -56,9 +56,11 @@ double Table::requireNumber(std::size_t row, std::size_t column) const {
         return *number;
     }
     const std::string_view text = columns[column].text(row);
-    throw InputError(marksMissing(text)
-                         ? place(row, column) + " has no value. Fill it in, or remove the row."
-                         : fmt::format("{} holds {}, which is not a plain number. Correct it, or remove the row.", place(row, column), epochscope::quoted(text)));
+    throw InputError(
+        marksMissing(text)
+            ? place(row, column) + " has no value. Fill it in, or remove the row."
+            : fmt::format("{} holds {}, which is not a plain number. Correct it, or remove the row.",
+                          place(row, column), epochscope::quoted(text)));
 }
 
 bool marksMissing(std::string_view text) {

@@ -16,7 +16,8 @@ public:
     bool mergeWith(const QUndoCommand* next) override {
         constexpr double sameGesture = 0.7;
         const Content& after = static_cast<const EditCommand*>(next)->m_after;
-        if (next->text() != text() || m_sinceChange.seconds() > sameGesture || after.design.hidden.size() != m_before.design.hidden.size()) {
+        if (next->text() != text() || m_sinceChange.seconds() > sameGesture ||
+            after.design.hidden.size() != m_before.design.hidden.size()) {
             return false;
         }
         m_after = after;
@@ -53,7 +54,8 @@ void Document::edit(const QString& name, const Design& edited, std::shared_ptr<c
             m_bytesInHistory = 0;
         }
     }
-    m_undoStack.push(new EditCommand(*this, name, {edited, dataset ? std::move(dataset) : m_content.dataset}));
+    m_undoStack.push(
+        new EditCommand(*this, name, {edited, dataset ? std::move(dataset) : m_content.dataset}));
 }
 
 void Document::apply(const Content& content) {

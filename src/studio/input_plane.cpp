@@ -6,7 +6,8 @@
 namespace epochscope::studio {
 
 InputPlane::InputPlane(const Samples& samples, std::uint64_t mostCells)
-    : columns(static_cast<unsigned>(samples.width == 1 ? std::min<double>(256, mostCells) : std::min(96.0, std::sqrt(mostCells)))),
+    : columns(static_cast<unsigned>(samples.width == 1 ? std::min<double>(256, mostCells)
+                                                       : std::min(96.0, std::sqrt(mostCells)))),
       rows(samples.width == 1 ? 1 : columns) {
     for (unsigned axis = 0; axis < samples.width; ++axis) {
         float least = samples.input(0, axis);

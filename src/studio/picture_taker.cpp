@@ -26,7 +26,8 @@ PictureTaker::PictureTaker(Session& session) : m_run(session.run()) {
     const DeviceSamples scored = m_run.validationPart().value_or(m_run.trainingPart());
     // A huge network gets a coarser picture, since nothing else can happen while it is taken.
     constexpr std::uint64_t multiplyAdds = 2'000'000'000;
-    const std::uint64_t affordable = std::max<std::uint64_t>(multiplyAdds / m_run.model().network().weightCount(), 256);
+    const std::uint64_t affordable =
+        std::max<std::uint64_t>(multiplyAdds / m_run.model().network().weightCount(), 256);
     if (InputPlane::suits(dataset.encoding)) {
         m_plane.emplace(*dataset.samples, affordable);
         m_samples = session.backend().upload(std::make_shared<Samples>(m_plane->grid()));
@@ -84,8 +85,9 @@ void PictureTaker::addMaps(Pictures& pictures, const InputPlane& plane, const De
     const std::size_t first = layers.size() - outputs.size();
     for (std::size_t layer = first; layer < layers.size(); ++layer) {
         for (unsigned unit = 0; unit < pictures.layers[layer].units; ++unit) {
-            pictures.layers[layer].maps.push_back(
-                channelOf(outputs[layer - first], plane.columns, plane.rows, layers[layer].units, unit, plane.columns >= 64 ? 3 : 1));
+            pictures.layers[layer].maps.push_back(channelOf(outputs[layer - first], plane.columns, plane.rows,
+                                                            layers[layer].units, unit,
+                                                            plane.columns >= 64 ? 3 : 1));
         }
     }
     pictures.answers = {plane.columns, plane.rows, layers.back().units, std::move(outputs.back())};

@@ -27,12 +27,16 @@ Path newRecoveryFile(const Design& design, const QString& extension) {
         unsaved.remove(old);
     }
     const QString time = QDateTime::currentDateTime().toString("yyyy-MM-dd HH.mm.ss");
-    return toPath(unsaved.filePath(QString("Unsaved %1 %2 %3%4").arg(extension == ".json" ? "design" : "run", fileNameFor(QString::fromStdString(design.title)), time, extension)));
+    return toPath(
+        unsaved.filePath(QString("Unsaved %1 %2 %3%4")
+                             .arg(extension == ".json" ? "design" : "run",
+                                  fileNameFor(QString::fromStdString(design.title)), time, extension)));
 }
 
 QStringList recoveryFiles() {
     QStringList files;
-    for (const QFileInfo& file : folder().entryInfoList({"*.json", "*.epochscope"}, QDir::Files, QDir::Time)) {
+    for (const QFileInfo& file :
+         folder().entryInfoList({"*.json", "*.epochscope"}, QDir::Files, QDir::Time)) {
         files << file.filePath();
     }
     return files;

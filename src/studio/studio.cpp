@@ -62,7 +62,8 @@ void Studio::open(const Path& file, bool thenTrain, const std::string& target) {
     };
     m_loader.start(read, [this, file, thenTrain](const auto& result) {
         const auto& [found, kind] = result;
-        const bool isOwnDesign = kind == FileKind::Design && !qString(file).startsWith(':') && !recoveryFiles().contains(qString(file));
+        const bool isOwnDesign = kind == FileKind::Design && !qString(file).startsWith(':') &&
+                                 !recoveryFiles().contains(qString(file));
         keepUnsavedDesign();
         m_document.replace(found.design, found.dataset, isOwnDesign ? absolute(file) : Path());
         m_training = thenTrain;
@@ -90,14 +91,16 @@ void Studio::changeData(const QString& editName, const DataSource& source) {
     };
     m_loader.start(read, [this, editName, source](const auto& loaded) {
         const bool isOtherSource = source.source != design().data.source;
-        const bool isOtherKind = isOtherSource && !(isGenerated(source.source) && isGenerated(design().data.source));
+        const bool isOtherKind =
+            isOtherSource && !(isGenerated(source.source) && isGenerated(design().data.source));
         Design edited = isOtherKind ? designFor(source, *loaded, Json::object()) : design();
         edited.data = source;
         if (isOtherSource) {
             edited.title = describe(source.source).label;
             edited.about = describe(source.source).help;
         }
-        if (const bool classifies = loaded->encoding.classifies(); classifies != dataset()->encoding.classifies()) {
+        if (const bool classifies = loaded->encoding.classifies();
+            classifies != dataset()->encoding.classifies()) {
             edited.training.loss = defaultLoss(classifies);
             edited.output = defaultOutput(edited.training.loss, classifies);
         }

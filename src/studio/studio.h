@@ -26,9 +26,11 @@ public:
     [[nodiscard]] const QString& deviceAdvice() const { return m_deviceAdvice; }
     void chooseDevice(std::size_t index);
 
-    /// Data, a design or a project. `target` names a column to predict. If it fails, what was open stays open.
+    /// Data, a design or a project. `target` names a column to predict. If it fails, what was open stays
+    /// open.
     void open(const Path& file, bool thenTrain, const std::string& target = {});
-    /// Edits the design once the data has loaded, with a loss, or for another kind of data a network, that suits it.
+    /// Edits the design once the data has loaded, with a loss, or for another kind of data a network, that
+    /// suits it.
     void changeData(const QString& editName, const DataSource& source);
     /// Edits the settings, and what follows from the optimiser or the loss unless the user chose it.
     void changeTraining(const QString& editName, const TrainingSettings& settings);

@@ -97,7 +97,8 @@ TEST(Backend, AResidentGridThatGivesUpWaitingLosesNothing) {
         EXPECT_EQ(model->isSpecialized(), staysResident);
         return model->save();
     };
-    EXPECT_TRUE(trained("#define MOST_SPINS (c->pass_number == 99 ? 1 : 1 << 17)\n", false) == trained("", true));
+    EXPECT_TRUE(trained("#define MOST_SPINS (c->pass_number == 99 ? 1 : 1 << 17)\n", false) ==
+                trained("", true));
 }
 
 TEST(Backend, RefusesANetworkTooLargeForMemory) {

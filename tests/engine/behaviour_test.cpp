@@ -53,7 +53,8 @@ TEST_P(EngineTest, ASpecializedProgramTakesOverWithTheSameBits) {
         model->specialize(Urgency::Now);
         model->train(data, std::vector(5, 0.01));
         const bool isForCpu = GetParam().variant.body == TileBody::CpuVectors;
-        EXPECT_EQ(model->isSpecialized(), isForCpu ? schedule == Schedule::OneGroup : device().type != DeviceType::Cpu);
+        EXPECT_EQ(model->isSpecialized(),
+                  isForCpu ? schedule == Schedule::OneGroup : device().type != DeviceType::Cpu);
         EXPECT_TRUE(model->save() == general->save());
     }
 }

@@ -139,13 +139,11 @@ void EngineTest::expectMatchesReference(const Problem& problem) {
     expectSameInference(*launched, data, tf32 ? 6e-3 : 2e-5);
 }
 
-INSTANTIATE_TEST_SUITE_P(Bodies, EngineTest,
-                         ::testing::Values(Body{"Vectors4", Variant::cpuVectors(4)},
-                                           Body{"Vectors8", Variant::cpuVectors(8)},
-                                           Body{"Vectors16", Variant::cpuVectors(16)},
-                                           Body{"Portable256", Variant::portable(256)},
-                                           Body{"Portable64", Variant::portable(64)},
-                                           Body{"TensorCores", Variant::tensorCores()}),
-                         ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(
+    Bodies, EngineTest,
+    ::testing::Values(Body{"Vectors4", Variant::cpuVectors(4)}, Body{"Vectors8", Variant::cpuVectors(8)},
+                      Body{"Vectors16", Variant::cpuVectors(16)}, Body{"Portable256", Variant::portable(256)},
+                      Body{"Portable64", Variant::portable(64)}, Body{"TensorCores", Variant::tensorCores()}),
+    ::testing::PrintToStringParamName());
 
 } // namespace epochscope::test

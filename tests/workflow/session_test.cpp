@@ -110,7 +110,8 @@ TEST(ReleasedFormats, StillOpen) {
                      loadSamples(folder / "version-1.csv", project.design.data, project.run->encoding,
                                  Targets::Skipped, ignoreProgress),
                      csv);
-    EXPECT_THAT(csv.str(), ::testing::AllOf(::testing::StartsWith("size,p(large),p(small)\nsmall,"), ::testing::HasSubstr("\nlarge,0.5553")));
+    EXPECT_THAT(csv.str(), ::testing::AllOf(::testing::StartsWith("size,p(large),p(small)\nsmall,"),
+                                            ::testing::HasSubstr("\nlarge,0.5553")));
 }
 
 } // namespace

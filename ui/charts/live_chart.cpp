@@ -81,8 +81,8 @@ void LiveChart::refresh() {
         }
         return pixels;
     };
-    const QRectF area = rect().adjusted(widest(m_yTicks) + space::loose, line / 2 + 2, -widest(m_xTicks) / 2 - 2,
-                                        -line - space::normal);
+    const QRectF area = rect().adjusted(widest(m_yTicks) + space::loose, line / 2 + 2,
+                                        -widest(m_xTicks) / 2 - 2, -line - space::normal);
     if (area.isValid()) {
         chart()->setPlotArea(area);
     }
@@ -125,10 +125,13 @@ void LiveChart::drawBackground(QPainter* painter, const QRectF& exposed) {
     for (const AxisTick& tick : m_yTicks) {
         const double y = std::floor(frame.at(0, tick.position).y());
         painter->fillRect(QRectF(area.left(), y, area.width(), 1), theme().border);
-        painter->drawText(QRectF(0, y - line / 2, area.left() - space::normal, line), Qt::AlignRight | Qt::AlignVCenter, tick.text);
+        painter->drawText(QRectF(0, y - line / 2, area.left() - space::normal, line),
+                          Qt::AlignRight | Qt::AlignVCenter, tick.text);
     }
     for (const AxisTick& tick : m_xTicks) {
-        painter->drawText(QRectF(frame.at(tick.position, 0).x() - area.width(), area.bottom() + space::tight, 2 * area.width(), line), Qt::AlignCenter, tick.text);
+        painter->drawText(QRectF(frame.at(tick.position, 0).x() - area.width(), area.bottom() + space::tight,
+                                 2 * area.width(), line),
+                          Qt::AlignCenter, tick.text);
     }
 }
 

@@ -123,8 +123,8 @@ void Gallery::showRecent(const QStringList& files) {
     m_recent->setSpacing(space::normal);
     m_recent->addWidget(plainLabel(tr("Recent"), "muted"));
     for (const QString& file : files) {
-        const QString name = fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideRight,
-                                                      fontMetrics().height() * 11);
+        const QString name =
+            fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideRight, fontMetrics().height() * 11);
         auto* button = new QPushButton(icon("file", &Theme::muted), QString(name).replace('&', "&&"));
         explain(button, name, file);
         connect(button, &QPushButton::clicked, this, [this, file] { emit recentChosen(file); });

@@ -36,8 +36,10 @@ void NumberField::setValue(double value) {
     m_hasTyping = false;
     QLocale plain = locale();
     plain.setNumberOptions(QLocale::OmitGroupSeparator);
-    lineEdit()->setText(value == 0 && !specialValueText().isEmpty() ? specialValueText() : 
-        plain.toString(value, value == 0 || value >= 1e-6 ? 'f' : 'g', QLocale::FloatingPointShortest));
+    lineEdit()->setText(
+        value == 0 && !specialValueText().isEmpty()
+            ? specialValueText()
+            : plain.toString(value, value == 0 || value >= 1e-6 ? 'f' : 'g', QLocale::FloatingPointShortest));
 }
 
 double NumberField::neighbour(double value, bool up) const {

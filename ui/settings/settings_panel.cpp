@@ -134,7 +134,8 @@ void SettingsPanel::showPrecision() {
     const bool hasChoice = device && m_studio.devices()[*device].hasTensorCores;
     auto* box = qobject_cast<QComboBox*>(m_training->editor("precision"));
     box->setEnabled(hasChoice);
-    box->setCurrentIndex(static_cast<int>(hasChoice ? m_studio.design().training.precision : Precision::Fp32));
+    box->setCurrentIndex(
+        static_cast<int>(hasChoice ? m_studio.design().training.precision : Precision::Fp32));
 }
 
 bool SettingsPanel::showMistake(const QString& key, const QString& message) {

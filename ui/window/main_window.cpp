@@ -181,7 +181,10 @@ Notice MainWindow::currentNotice() {
     }
     if (m_isWaiting && !m_patience.isActive()) {
         return m_studio.loader().isBusy() ? Notice{Kind::Busy, tr("Reading the data…"), tr("Cancel"),
-                                                   [this] { m_opening.clear(); m_studio.loader().cancel(); }}
+                                                   [this] {
+                                                       m_opening.clear();
+                                                       m_studio.loader().cancel();
+                                                   }}
                                           : Notice{Kind::Busy, tr("Preparing the device. The first time, its "
                                                                   "kernels take a few seconds to compile…")};
     }
@@ -198,7 +201,8 @@ void MainWindow::showRefusal(const studio::Refusal& refusal) {
         return;
     }
     announce(Kind::Problem, refusal.message);
-    if (!file.isEmpty() && refusal.field == "targets" && !refusal.suggestion.isEmpty() && !m_openingHasTarget) {
+    if (!file.isEmpty() && refusal.field == "targets" && !refusal.suggestion.isEmpty() &&
+        !m_openingHasTarget) {
         m_announcement->offer = tr("Predict column %1").arg(refusal.suggestion);
         m_announcement->accept = [this, file, column = refusal.suggestion] { open(file, false, column); };
         showNotice();

@@ -125,7 +125,8 @@ void RunBar::showDevices() {
     m_devices->clear();
     m_devices->setPlaceholderText(tr("No OpenCL device"));
     for (const Device& device : m_studio.devices()) {
-        const QString number = m_studio.devices().size() > 1 ? QString("%1  ").arg(m_devices->count() + 1) : QString();
+        const QString number =
+            m_studio.devices().size() > 1 ? QString("%1  ").arg(m_devices->count() + 1) : QString();
         m_devices->addItem(number + deviceText(device));
         m_devices->setItemData(m_devices->count() - 1,
                                plainTip(QString::fromStdString(device.platform + '\n' + device.driver)),
@@ -152,7 +153,8 @@ void RunBar::showRun() {
     QStringList help{tr("The processor or graphics card that trains. Changing it keeps the weights.")};
     if (!snapshot.kernels.empty()) {
         help << tr("In use: %1, with %2.")
-                    .arg(QString::fromStdString(snapshot.device.name), QString::fromStdString(snapshot.kernels));
+                    .arg(QString::fromStdString(snapshot.device.name),
+                         QString::fromStdString(snapshot.kernels));
     }
     m_devices->setToolTip(plainTip((help << m_studio.deviceAdvice()).join('\n').trimmed()));
 
