@@ -37,3 +37,5 @@ if(OCLGRIND)
 else()
     message(WARNING "Oclgrind is missing, so the GPU kernels are not checked for races.")
 endif()
+
+epochscope_program(window_timing bench/window_timing.cpp epochscope_ui)

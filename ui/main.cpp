@@ -87,6 +87,7 @@ int run() {
     if (parser.isSet("screenshot")) {
         const ui::ScreenshotWish wish{parser.value("screenshot"), !file.isEmpty(), parser.isSet("train"),
                                       secondsToWait(parser)};
+        window.resize(ui::MainWindow::smallestPlanned);
         ui::screenshotAndExit(window, studio, wish);
         if (wish.trains && !wish.afterSeconds) {
             QObject::connect(&studio, &studio::Studio::opened, &studio, [&studio] { studio.setPace(0); });

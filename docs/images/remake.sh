@@ -8,7 +8,7 @@ trap 'rm -r "$home"' EXIT
 export QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=$home XDG_DATA_HOME=$home
 
 epochscope --theme light --screenshot gallery.png
-epochscope --theme light --example spirals --device cpu --train --after 5 --screenshot spirals.png
+epochscope --theme light --example spirals --train --after 5 --screenshot spirals.png
 if epochscope-cli devices --json | grep -q '"type":"gpu"'; then
   # A GPU ends the example's own ten epochs too soon for a picture.
   sed 's/"epochs": 10/"epochs": 300/' ../../resources/examples/8-fashion-mnist.json >"$home/long.json"

@@ -60,6 +60,7 @@ void announceDesign(const Opened& opened) {
     const Dataset& dataset = *opened.dataset;
     const Network network = networkOf(opened.design, dataset.encoding);
     std::vector<std::string> targets;
+    targets.reserve(dataset.encoding.targets.size());
     for (const Feature& target : dataset.encoding.targets) {
         targets.push_back(epochscope::quoted(target.name));
     }

@@ -19,9 +19,10 @@ std::optional<double> parseNumber(std::string_view text, char decimalMark) {
     const bool negated = text.starts_with(typesetMinus);
     text.remove_prefix(negated ? typesetMinus.size() : (text.starts_with('+') ? 1 : 0));
     double value = 0;
-    const char* end = text.data() + text.size();
+    const char* end = std::to_address(text.end());
     const auto parsed = fast_float::from_chars_advanced(
-        text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimalMark));
+        std::to_address(text.begin()), end, value,
+        fast_float::parse_options(fast_float::chars_format::general, decimalMark));
     if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(value)) {
         return std::nullopt;
     }

@@ -127,9 +127,9 @@ std::vector<std::string> classesOf(const Column& column, std::size_t rows) {
 std::vector<std::uint32_t> strataOf(const Column& column, std::size_t rows,
                                     const std::vector<std::string>& classes) {
     const ClassIndex index(classes);
-    std::vector<std::uint32_t> strata;
+    std::vector<std::uint32_t> strata(rows);
     for (std::size_t row = 0; row < rows; ++row) {
-        strata.push_back(index.find(column.text(row), column.number(row)).value_or(0));
+        strata[row] = index.find(column.text(row), column.number(row)).value_or(0);
     }
     return strata;
 }

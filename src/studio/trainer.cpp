@@ -28,7 +28,7 @@ void Trainer::wish(const std::function<void(Wishes&)>& change) {
 }
 
 void Trainer::serve() {
-    const auto onWindowThread = [this](auto action) {
+    const auto onWindowThread = [this](const auto& action) {
         QMetaObject::invokeMethod(this, action, Qt::QueuedConnection);
     };
     Worker worker({

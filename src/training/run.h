@@ -17,8 +17,8 @@ public:
     /// Takes one burst of at most `maxSteps`. How a run is cut into bursts changes no result.
     void advance(std::uint64_t maxSteps = UINT64_MAX);
 
-    /// Takes over the live settings of `settings`, from the next step on.
-    void retune(const TrainingSettings& settings);
+    /// Takes over the live settings of `wanted`, from the next step on.
+    void retune(const TrainingSettings& wanted);
     /// Goes on with the same weights on another device. If that fails, nothing changes.
     void moveTo(Backend& backend);
     /// Goes on from a saved state.

@@ -7,7 +7,7 @@ namespace epochscope {
 
 std::string csvCell(std::string_view text) {
     bool isNumber = false;
-    QByteArray(text.data(), std::ssize(text)).toDouble(&isNumber);
+    QByteArray::fromStdString(std::string(text)).toDouble(&isNumber);
     const bool looksLikeFormula = !isNumber && text.find_first_of("=+-@\t\r") == 0;
     std::string cell = (looksLikeFormula ? "'" : "") + std::string(text);
     if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) {

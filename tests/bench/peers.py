@@ -153,7 +153,7 @@ def time_jax(work, precision, mode):
 
     def loss_of(params, h, target):
         h = h.astype(dtype)
-        for (kind, _, _, _, last), param in zip(layers, params):
+        for (kind, _, _, _, last), param in zip(layers, params, strict=True):
             if kind == "pool":
                 n, height, wide, channels = h.shape
                 h = h.reshape(n, height // 2, 2, wide // 2, 2, channels).max((2, 4))

@@ -31,6 +31,7 @@ private:
 } // namespace
 
 void Window::SetUp() {
+    window.resize(ui::MainWindow::smallestPlanned);
     window.show();
     window.activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(&window));

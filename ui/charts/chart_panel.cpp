@@ -36,15 +36,15 @@ ChartPanel::ChartPanel(studio::Studio& studio, studio::Quantity quantity)
     for (const auto& [label, color] :
          {std::pair(m_training, &Theme::positive), std::pair(m_validation, &Theme::negative)}) {
         label->setFont(smallFont());
-        // A fixed width keeps changing digits from laying the window out again.
-        label->setFixedSize(label->fontMetrics().horizontalAdvance(
-                                (label == m_training ? tr("train %1") : tr("validation %1")).arg("0.00000")),
-                            space::wide);
+        // Its width ignores its text, so that changing digits move nothing.
+        const QString longest = (label == m_training ? tr("train %1") : tr("validation %1")).arg("0.00000");
+        label->setMaximumWidth(label->fontMetrics().horizontalAdvance(longest));
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         header().addSpacing(space::tight);
         header().addWidget(new Swatch(color));
-        header().addWidget(label);
+        header().addWidget(label, label->maximumWidth());
     }
-    header().addStretch();
+    header().addStretch(1);
     addSwitches();
     body().addWidget(m_chart, 1);
     m_chart->setObjectName(quantity == studio::Quantity::Loss ? "errorChart" : "measureChart");

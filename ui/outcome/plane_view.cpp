@@ -78,6 +78,7 @@ void PlaneView::paintKey(QPainter& painter, const Frame& frame) const {
         bool isRing;
     };
     std::vector<Entry> entries;
+    entries.reserve(encoding.classes.size() + 2);
     for (std::size_t label = 0; label < encoding.classes.size(); ++label) {
         entries.push_back({nameOfClass(label), theme().classColor(label), false});
     }

@@ -14,6 +14,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 
 namespace epochscope::ui {
@@ -38,7 +39,8 @@ MainWindow::MainWindow(Studio& studio)
     setWindowIcon(icon("logo"));
     setAcceptDrops(true);
     qApp->installEventFilter(new UndoRouter(this));
-    resize(1280, 720);
+    const QSize room = screen()->availableSize();
+    resize(smallestPlanned.expandedTo(room * 0.75).boundedTo(room));
     restoreGeometry(QSettings().value("geometry").toByteArray());
     m_patience.setSingleShot(true);
     m_patience.setInterval(200);

@@ -16,6 +16,8 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
+    static constexpr QSize smallestPlanned{1280, 720};
+
     explicit MainWindow(studio::Studio& studio);
 
     void open(const QString& file, bool thenTrain, const QString& target = {});

@@ -6,6 +6,7 @@
 
 #include <QAction>
 #include <QPainter>
+#include <QStandardItemModel>
 
 #include <array>
 #include <cmath>
@@ -131,6 +132,11 @@ void RunBar::showDevices() {
         m_devices->setItemData(m_devices->count() - 1,
                                plainTip(QString::fromStdString(device.platform + '\n' + device.driver)),
                                Qt::ToolTipRole);
+    }
+    if (!m_studio.deviceAdvice().isEmpty() && m_devices->count() > 0) {
+        auto* advice = new QStandardItem(m_studio.deviceAdvice());
+        advice->setEnabled(false);
+        qobject_cast<QStandardItemModel*>(m_devices->model())->appendRow(advice);
     }
     const auto chosen = m_studio.deviceIndex();
     m_devices->setCurrentIndex(chosen ? static_cast<int>(*chosen) : -1);
