@@ -9,6 +9,7 @@ namespace epochscope::records {
 enum {
     PANEL = 16,               // columns in a panel of a matrix
     WARP = 32,                // work-items that a GPU runs in step
+    STRIP_ROWS = 512,         // rows of the CPU tile that share one packed copy of the other operand
     SUM_CHUNK = 256,          // floats that one work-item adds up in OP_SUM and OP_SQUARES
     SCORE_CHUNK = 64,         // rows whose scores one work-item adds up
     QUADS_IN_FLIGHT = 6,      // groups of four cells that a work-item of the portable tile loads at once

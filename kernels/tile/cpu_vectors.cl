@@ -6,7 +6,6 @@
 #define BLOCK_ROWS 4
 #define DEPTH_AT_ONCE 4
 #define DEPTH_CHUNK (VEC == 16 ? 128 : 192) // a chunk of b stays in the first-level cache
-#define STRIP_ROWS 128                      // rows that share one copy of that chunk
 
 typedef struct {
     Vec at[BLOCK_ROWS][BLOCK_VECS];

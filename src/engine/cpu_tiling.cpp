@@ -9,7 +9,6 @@ using namespace records;
 
 /// Multiply-adds that one core does in about the time it takes to start the others and wait for them.
 constexpr double launchWork = 500'000;
-constexpr unsigned stripRows = 128;
 constexpr unsigned blockRows = 4;
 
 double workOf(const Op& op) {
@@ -30,7 +29,7 @@ public:
     }
 
     [[nodiscard]] unsigned chainRows(unsigned rows) const override {
-        const unsigned strips = round_up(divide_up(rows, stripRows), m_cores);
+        const unsigned strips = round_up(divide_up(rows, STRIP_ROWS), m_cores);
         return round_up(divide_up(rows, strips), blockRows);
     }
 
@@ -49,7 +48,7 @@ public:
         if (op.kind == OP_LOSS) {
             return {chainRows(op.rows), op.columns};
         }
-        const unsigned down = divide_up(op.rows, stripRows);
+        const unsigned down = divide_up(op.rows, STRIP_ROWS);
         const unsigned across = divide_up(2 * m_cores, down);
         return {round_up(divide_up(op.rows, down), blockRows),
                 std::min(round_up(divide_up(op.columns, across), 2 * PANEL), 384U)};
