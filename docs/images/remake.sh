@@ -11,6 +11,6 @@ epochscope --theme light --screenshot gallery.png
 epochscope --theme light --example spirals --train --after 5 --screenshot spirals.png
 if epochscope-cli devices --json | grep -q '"type":"gpu"'; then
   # A GPU ends the example's own ten epochs too soon for a picture.
-  sed 's/"epochs": 10/"epochs": 300/' ../../resources/examples/8-fashion-mnist.json >"$home/long.json"
+  sed 's/"epochs": 10/"epochs": 300, "l2": 0.0005/' ../../resources/examples/8-fashion-mnist.json >"$home/long.json"
   epochscope --theme dark "$home/long.json" --device gpu --train --after 1.2 --screenshot gpu.png
 fi

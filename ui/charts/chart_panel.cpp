@@ -37,7 +37,8 @@ ChartPanel::ChartPanel(studio::Studio& studio, studio::Quantity quantity)
          {std::pair(m_training, &Theme::positive), std::pair(m_validation, &Theme::negative)}) {
         label->setFont(smallFont());
         // Its width ignores its text, so that changing digits move nothing.
-        const QString longest = (label == m_training ? tr("train %1") : tr("validation %1")).arg("0.00000");
+        const QString longest =
+            (label == m_training ? tr("train %1") : tr("validation %1")).arg(valueText(8.88e-10) + ' ');
         label->setMaximumWidth(label->fontMetrics().horizontalAdvance(longest));
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         header().addSpacing(space::tight);

@@ -25,7 +25,8 @@ QString roughText(double amount) {
 QString valueText(double value, int digits) {
     const bool isPlain = std::abs(value) >= std::pow(10, digits - 1) && std::abs(value) < 1e7;
     return (isPlain ? QLocale().toString(value, 'f', 0) : QLocale().toString(value, 'g', digits))
-        .replace('-', u'−');
+        .replace('-', u'−')
+        .toLower();
 }
 
 QString tickText(double value, double step) {
