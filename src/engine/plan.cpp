@@ -24,7 +24,6 @@ public:
             return;
         }
         openStage(ops.front());
-        m_busyWarps = 0;
         addBeside(ops);
         waitInGroup(alone());
     }
@@ -38,7 +37,6 @@ public:
             const auto end = joins(*first) ? std::find_if_not(first, ops.end(), joins) : first + 1;
             const Ops& beside = first < turn && turn <= end ? extras : Ops{};
             openStage(*first);
-            m_busyWarps = 0;
             if (joins(*first)) {
                 addChain({first, end});
             } else {
@@ -90,6 +88,7 @@ private:
     }
 
     void openStage(const Op& first) {
+        m_busyWarps = 0;
         if (!alone() || m_plan.stages.empty()) {
             m_plan.stages.push_back({.firstOp = static_cast<unsigned>(m_plan.ops.size()),
                                      .onlyAtStepEnd = (first.flags & FLAG_STEP_END) != 0});

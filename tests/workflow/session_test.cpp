@@ -60,7 +60,9 @@ TEST(Examples, AllLearnWhatTheyPromise) {
         }
         Session session(backend(), openFile(file, ignoreProgress));
         const Metrics metrics = finish(session).validation.value();
-        EXPECT_GT(metrics.accuracy ? metrics.accuracy : metrics.rSquared, 0.79) << file;
+        // The moons overlap on purpose.
+        const double least = session.startingDesign().data.source == Source::Moons ? 0.79 : 0.88;
+        EXPECT_GT(metrics.accuracy ? metrics.accuracy : metrics.rSquared, least) << file;
     }
 }
 
