@@ -19,7 +19,7 @@ public:
     ~BackgroundJob() override;
 
     /// Runs `work(progress)` on another thread, then `done(result)` on this one.
-    template <class Work, class Done> void start(Work work, Done done) {
+    template <class Work, class Done> void start(const Work& work, const Done& done) {
         startErased([work, done](const Progress& progress) -> std::function<void()> {
             return [done, result = work(progress)] { done(result); };
         });
