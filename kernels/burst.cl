@@ -3,7 +3,7 @@
     const uint each = divide_up(count, get_global_size(0));                                                  \
     for (uint name = get_global_id(0) * each, end = min(name + each, count); name < end; ++name)
 
-// Chooses each pass's samples from `set`. A short pass is filled up with its first.
+// Chooses each pass's samples from `set`, unless the host does and streams them.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void pick_samples(global float* memory,
                                                                             global const uint* restrict set) {
     const Burst burst = *(global const Burst*)memory;
@@ -12,13 +12,9 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void pick_samples(glob
     }
     FOR_MY_ITEMS (slot, burst.passes * burst.pass_rows) {
         const Pass pass = passes_in(memory)[slot / burst.pass_rows];
-        const uint row = slot % burst.pass_rows;
-        uint position = pass.position + (row < pass.rows ? row : 0);
-        if (burst.shuffles) {
-            const uint key = random_key(burst.seed, PURPOSE_SHUFFLE, pass.epoch);
-            position = shuffled(key, position, burst.set_rows, burst.shuffle_side);
-        }
-        ((global uint*)memory)[burst.picks + slot] = set[position];
+        ((global uint*)memory)[burst.picks + slot] =
+            burst.ring_passes > 0 ? slot % (burst.ring_passes * burst.pass_rows)
+                                  : set[place_in_set(&burst, &pass, slot % burst.pass_rows)];
     }
 }
 

@@ -8,6 +8,10 @@
 #define PREFETCH(address) prefetch(address, 1)
 #endif
 
+INLINE Vec standardized(const Context* c, bool bytes, Vec values) {
+    return bytes ? fma(values, (Vec)(c->burst.byte_scale), (Vec)(c->burst.byte_offset)) : values;
+}
+
 // Reads up to `count` values of a sample. The set is unpadded, so its end is read one by one.
 INLINE Vec read_sample(const Context* c, global const void* set, bool bytes, size_t at, uint count) {
     global const uchar* as_bytes = (global const uchar*)set + at;
@@ -22,7 +26,42 @@ INLINE Vec read_sample(const Context* c, global const void* set, bool bytes, siz
             values = COLUMN_NUMBERS == (int)i ? (Vec)(value) : values;
         }
     }
-    return bytes ? fma(values, (Vec)(c->burst.byte_scale), (Vec)(c->burst.byte_offset)) : values;
+    return standardized(c, bytes, values);
+}
+
+// Reads a row of an image whose pixels are padded, or are not where they were.
+INLINE void gather_by_pixel(const Context* c, const Op* op, Tile tile, uint pass_number, uint row,
+                            size_t sample) {
+    const struct Geometry image = op->image;
+    const Pass pass = passes_in(c->memory)[pass_number];
+    const struct Distortion distortion =
+        distortion_of(c->burst.augmentation, c->burst.seed, pass.epoch, pass.position + row, image.width,
+                      image.pixels / image.width);
+    const bool bytes = c->burst.has_bytes;
+    FOR_MY_COLUMNS (column, op, tile) {
+        uint channel = column % image.pitch, x = column / image.pitch % image.width,
+             y = column / image.pitch / image.width;
+        float values[VEC];
+        int exists[VEC];
+        int pixel = 0;
+        UNROLL for (uint i = 0; i < VEC; ++i) {
+            if (i == 0 || channel == 0) {
+                pixel = distorted_pixel(distortion, x, y);
+            }
+            exists[i] = pixel != ERASED && channel < image.channels;
+            const size_t at = sample + (exists[i] ? pixel * image.channels + channel : 0);
+            values[i] =
+                bytes ? (float)((global const uchar*)c->inputs)[at] : ((global const float*)c->inputs)[at];
+            channel = channel + 1 == image.pitch ? 0 : channel + 1;
+            x += channel == 0;
+            y += x == image.width;
+            x = x == image.width ? 0 : x;
+        }
+        const Vec shown =
+            vload_vec(0, exists) != 0 ? standardized(c, bytes, vload_vec(0, values)) : (Vec)(0.0f);
+        store(cell(c, in_pass(op->out, pass_number), row, column),
+              with_bias_column(shown, column, op->columns));
+    }
 }
 
 INLINE void gather(const Context* c, const Op* op, Tile tile) {
@@ -40,6 +79,11 @@ INLINE void gather(const Context* c, const Op* op, Tile tile) {
     const uint lead = GROUP == 1 ? 2 : 2 * c->burst.pass_rows;
     const uint picks_left = (c->burst.passes - pass) * c->burst.pass_rows;
     FOR_MY_ROWS (row, op, tile) {
+        if (HAS_IMAGES && op->flags & FLAG_BY_PIXEL) {
+            gather_by_pixel(c, op, tile, pass, row,
+                            (size_t)picks[row] * op->image.pixels * op->image.channels);
+            continue;
+        }
         const size_t sample = (size_t)picks[row] * op->columns;
         const bool looks_ahead = (GROUP == 1 || op->tasks == 1) && row + lead < picks_left;
         const size_t later = looks_ahead ? (size_t)picks[row + lead] * op->columns : 0;

@@ -1,14 +1,33 @@
 // Runs one op of a plan, and what every kernel that does so is made of.
 
-INLINE void run_task(const Context* c, const Op* op, uint task) {
+// The ops that need few registers.
+INLINE void run_light_task(const Context* c, const Op* op, Tile tile) {
+    if (HAS_IMAGES && op->kind == OP_POOL) {
+        pool(c, op, tile);
+    } else if (HAS_IMAGES && op->kind == OP_UNPOOL) {
+        unpool(c, op, tile);
+    } else if (op->kind == OP_DROPOUT) {
+        drop_out(c, op, tile);
+    } else if (op->kind == OP_NORMALIZE) {
+        normalize_rows(c, op, tile);
+    } else if (op->kind == OP_UNNORMALIZE) {
+        unnormalize_rows(c, op, tile);
+    } else {
+        reduce(c, op, tile);
+    }
+}
+
+INLINE void run_task(const Context* c, const Op* op, uint task, bool is_light) {
     Tile tile;
     tile.row = (op->tiles_across == 1 ? task : task / op->tiles_across) * op->tile_rows;
     tile.column = (op->tiles_across == 1 ? 0 : task % op->tiles_across) * op->tile_columns;
-    const uint rows = op->flags & FLAG_INFERENCE ? c->pass.rows : op->rows;
+    const uint rows = op->flags & FLAG_INFERENCE ? rows_of_samples(op, c->pass.rows) : op->rows;
     tile.row_end = SMALLER(rows, tile.row + op->tile_rows);
     tile.column_end = SMALLER(op->columns, tile.column + op->tile_columns);
 
-    if (op->kind <= OP_GATHER_TARGETS) {
+    if (is_light || op->kind >= OP_POOL) {
+        run_light_task(c, op, tile);
+    } else if (op->kind <= OP_GATHER_TARGETS) {
         gather(c, op, tile);
     } else if (op->kind == OP_LOSS) {
         score_rows(c, op, tile);
@@ -21,13 +40,14 @@ INLINE void run_task(const Context* c, const Op* op, uint task) {
     }
 }
 
-INLINE void run_op(const Context* c, uint group, Op op) {
+INLINE void run_op(const Context* c, uint group, Op op, bool is_light) {
     op.a = in_pass(op.a, c->pass_number);
+    op.addend = in_pass(op.addend, c->pass_number);
     op.targets = in_pass(op.targets, c->pass_number);
     // A group before first_group wraps around to a task that does not exist.
     const uint task = group - op.first_group;
     if (task < op.tasks && (c->pass.closes_step || !(op.flags & FLAG_STEP_END))) {
-        run_task(c, &op, task);
+        run_task(c, &op, task, is_light);
     }
     if (op.flags & FLAG_WAIT) {
         GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);

@@ -26,10 +26,10 @@ INLINE Vec moving_mean(Vec mean, Vec value, float decay) {
     return fma((Vec)(decay), mean, (1.0f - decay) * value);
 }
 
-// Takes one step on a row of weights and stores it. The last row holds biases, which do not decay.
+// Takes one step on a row of weights and stores it.
 INLINE void optimize(const Context* c, const Op* op, uint row, global float* at, Weights w, Vec gradient) {
     const Burst* tuning = &c->burst;
-    if (op->flags & FLAG_DECAYS && row + 1 < op->rows) {
+    if (op->flags & FLAG_DECAYS && row < op->decayed_rows) {
         gradient = fma((Vec)(tuning->l1), sign(w.value), gradient);
         if (op->function == OPTIMIZER_ADAMW) {
             w.value = fma((Vec)(-c->pass.rate * tuning->l2), w.value, w.value);

@@ -7,8 +7,10 @@
 #define ROLLED _Pragma("unroll 1")
 #ifdef SPECIALIZED
 #define UNROLL_IF_KNOWN UNROLL
+#define UNROLL_TWICE_IF_KNOWN _Pragma("unroll 2")
 #else
 #define UNROLL_IF_KNOWN ROLLED
+#define UNROLL_TWICE_IF_KNOWN ROLLED
 #endif
 #if defined(SPECIALIZED) && GROUP > 1
 #define UNROLL_ON_GPU _Pragma("unroll 8")
@@ -21,6 +23,8 @@
 typedef PASTE(float, VEC) Vec;
 typedef PASTE(int, VEC) Mask;
 #define vload_vec PASTE(vload, VEC)
+#define as_vec PASTE(as_float, VEC)
+#define as_mask PASTE(as_int, VEC)
 #define convert_vec PASTE(convert_float, VEC)
 
 #if VEC == 16
@@ -54,6 +58,11 @@ INLINE Mask columns_from(uint column) {
 // `values` in the columns before `end`, then `padding`.
 INLINE Vec padded(Vec values, uint column, uint end, Vec padding) {
     return columns_from(column) < (int)end ? values : padding;
+}
+
+// NaN wins, so that divergence shows.
+INLINE Mask beats(Vec challenger, Vec best) {
+    return (challenger > best) | (challenger != challenger);
 }
 
 INLINE Vec one_hot(uint column, uint hot) {

@@ -27,9 +27,9 @@ find_program(OCLGRIND oclgrind)
 if(OCLGRIND)
     function(epochscope_oclgrind_test body local_memory)
         add_test(NAME oclgrind_${body} COMMAND "${OCLGRIND}" --data-races --local-mem-size ${local_memory} --max-wgsize 256
-            $<TARGET_FILE:engine_tests> "--gtest_filter=*EveryKindOfOp/${body}")
+            $<TARGET_FILE:engine_tests> "--gtest_filter=*EveryKindOf*Op/${body}")
         set_tests_properties(oclgrind_${body} PROPERTIES
-            PASS_REGULAR_EXPRESSION "Testing on Oclgrind.*PASSED  . 1 test"
+            PASS_REGULAR_EXPRESSION "Testing on Oclgrind.*PASSED  . 2 tests"
             FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|OCLGRIND|Unaligned|FAILED")
     endfunction()
     epochscope_oclgrind_test(Portable256 32768)

@@ -7,7 +7,14 @@
 namespace epochscope::counter {
 #endif
 
-enum Purpose { PURPOSE_WEIGHTS, PURPOSE_SHUFFLE, PURPOSE_SPLIT, PURPOSE_GENERATOR };
+enum Purpose {
+    PURPOSE_WEIGHTS,
+    PURPOSE_SHUFFLE,
+    PURPOSE_SPLIT,
+    PURPOSE_GENERATOR,
+    PURPOSE_AUGMENT,
+    PURPOSE_DROPOUT
+};
 
 static inline unsigned scramble(unsigned bits) {
     bits = (bits ^ (bits >> 16)) * 0x85ebca6bU;
@@ -26,6 +33,11 @@ static inline unsigned random_key(unsigned seed, enum Purpose purpose, unsigned 
 // In [0, 1).
 static inline float random_unit(unsigned key, unsigned index) {
     return (float)(random_bits(key, index) >> 8) * (1.0F / 16777216.0F);
+}
+
+// Dropout silences a sample's value i if the top 24 of random_bits(key, i) are below its share of 2²⁴.
+static inline unsigned dropout_key(unsigned seed, unsigned epoch, unsigned position, unsigned node) {
+    return random_bits(random_bits(random_key(seed, PURPOSE_DROPOUT, epoch), node), position);
 }
 
 // The side of the square on which `shuffled` permutes `count` numbers.

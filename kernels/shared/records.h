@@ -3,17 +3,22 @@
 #define EPOCHSCOPE_RECORDS_H
 
 #ifdef __cplusplus
+#include "shared/augmentation.h"
+
 namespace epochscope::records {
+using namespace counter;
 #endif
 
 enum {
     PANEL = 16,               // columns in a panel of a matrix
+    QUAD_ROWS = 4 * PANEL,    // rows of a convolution's product that hold four pixels of 16 samples
     WARP = 32,                // work-items that a GPU runs in step
     STRIP_ROWS = 512,         // rows of the CPU tile that share one packed copy of the other operand
     SUM_CHUNK = 256,          // floats that one work-item adds up in OP_SUM and OP_SQUARES
     SCORE_CHUNK = 64,         // rows whose scores one work-item adds up
     QUADS_IN_FLIGHT = 6,      // groups of four cells that a work-item of the portable tile loads at once
     SCRATCH_SKEW = 4,         // extra floats in a line of local memory, against bank conflicts
+    NO_PIXEL = 1 << 30,       // fills up a pool's table
     GAVE_UP_WAITING = 1 << 30 // in the counter at Burst::arrivals
 };
 
@@ -21,25 +26,40 @@ enum OpKind {
     OP_GATHER_INPUTS,  // out = the pass's samples
     OP_GATHER_TARGETS, // out = their targets
     OP_FORWARD,        // out = activation(a · b), slopes = its derivative
-    OP_LOSS,     // scores outputs a against the targets; out = softmax's deltas, or answers in inference
-    OP_BACKWARD, // out = (a · bᵀ) × the slopes that out held
-    OP_LEARN,    // the weights in out take the optimiser's step along aᵀ · b
-    OP_GRADIENT, // the same product, added to the stored gradient of out
-    OP_SQUARES,  // out = sums of the squares of chunks of a
-    OP_SUM,      // out = sums of chunks of a
-    OP_UPDATE    // the weights in out take a step along their stored gradient; a = its norm²
+    OP_LOSS,          // scores outputs a against the targets; out = softmax's deltas, or answers in inference
+    OP_BACKWARD,      // out = (a · bᵀ) × the slopes that out held
+    OP_LEARN,         // the weights in out take the optimiser's step along aᵀ · b
+    OP_GRADIENT,      // the same product, added to the stored gradient of out
+    OP_SQUARES,       // out = sums of the squares of chunks of a
+    OP_SUM,           // out = sums of chunks of a
+    OP_UPDATE,        // the weights in out take a step along their stored gradient; a = its norm²
+    OP_POOL,          // out = the largest or the mean of each window of a; b = where the largest was
+    OP_UNPOOL,        // the way back, from deltas a
+    OP_DROPOUT,       // silences values of a, and their slopes, in place
+    OP_NORMALIZE,     // out = activation(a, normalised with the sums in targets and the weights b)
+    OP_UNNORMALIZE,   // the way back, from the deltas in slopes
+    OP_MOMENTS,       // out = for each slice of pixels, the sums that a norm needs of a
+    OP_DELTA_MOMENTS, // the same for the way back, of the deltas in slopes
+    OP_ADD_SLICES     // ends as OP_GRADIENT or OP_LEARN does, with the sum of the slices of a
 };
 
 enum OpFlag {
-    FLAG_WAIT = 1,           // later ops read what this one and those before it wrote
-    FLAG_INFERENCE = 2,      // nothing is kept for the way back
-    FLAG_AHEAD = 4,          // gathers for the next pass
-    FLAG_LABELS = 8,         // a target is a class number
-    FLAG_CLIP = 16,          // the gradient's norm is limited
-    FLAG_STEP_END = 32,      // runs only in the last pass of a step
-    FLAG_DECAYS = 64,        // L1 or L2 is on
-    FLAG_ENDS_IN_LOSS = 256, // an output layer that turns its slopes into deltas at once
-    FLAG_MOMENTUM = 128      // the optimiser keeps a first moment
+    FLAG_WAIT = 1,            // later ops read what this one and those before it wrote
+    FLAG_INFERENCE = 2,       // nothing is kept for the way back
+    FLAG_AHEAD = 4,           // gathers for the next pass
+    FLAG_LABELS = 8,          // a target is a class number
+    FLAG_CLIP = 16,           // the gradient's norm is limited
+    FLAG_STEP_END = 32,       // runs only in the last pass of a step
+    FLAG_DECAYS = 64,         // L1 or L2 is on
+    FLAG_MOMENTUM = 128,      // the optimiser keeps a first moment
+    FLAG_ENDS_IN_LOSS = 256,  // an output layer that turns its slopes into deltas at once
+    FLAG_WINDOWS = 1 << 9,    // a convolution's product: see operands.cl
+    FLAG_POOLED = 1 << 10,    // the tensor is a convolution's with a 2 × 2 maximum folded in
+    FLAG_NO_SLOPES = 1 << 11, // they would all be 1, and are not kept
+    FLAG_ADDS = 1 << 12,      // the addend joins the sums
+    FLAG_AVERAGES = 1 << 13,  // a pool takes the mean
+    FLAG_LEARNS = 1 << 14,    // OP_ADD_SLICES takes the optimiser's step
+    FLAG_BY_PIXEL = 1 << 15   // a gather pads or augments an image
 };
 
 // A layer's weights are followed, Op::state_stride apart, by these arrays of the same shape.
@@ -52,11 +72,23 @@ struct Matrix {
     unsigned flip; // added to start in odd passes, so that one pass can gather for the next
 };
 
+// A sample's image is one row of a matrix, pixel after pixel. This describes the image whose pixels an
+// op goes through.
+struct Geometry {
+    unsigned samples, pixels, width, channels;
+    unsigned pitch;          // columns from one pixel to the next
+    unsigned table, entries; // the offset of what each pixel's window holds, and how much that is
+    unsigned run;            // neighbouring channels that one entry stands for
+    unsigned zeros;          // the entry for padding
+    unsigned quad_stride, position_stride; // columns between deltas: of four pixels, and within the four
+    unsigned slice_rows, weight_rows;      // of each partial sum of a gradient: set aside, and used
+};
+
 // One operation on a rows × columns result, cut into tiles that work-groups take as tasks.
 struct Op {
     unsigned kind;
     unsigned flags;
-    unsigned function; // the activation or optimiser
+    unsigned function; // the activation or optimiser, or the number of a dropout
     unsigned loss;
     unsigned rows, columns, depth;
     unsigned tile_rows, tile_columns, tiles_across, tasks;
@@ -67,7 +99,10 @@ struct Op {
     unsigned split_shift;               // log2 of the partial sums that a product's depth is cut into
     unsigned depth_chunk;               // depth staged in local memory at once
     unsigned state_stride;
-    struct Matrix a, b, out, slopes, targets;
+    unsigned decayed_rows; // the weights before the biases
+    unsigned scale;        // the bits of a float: a pool's 1 / taps, or dropout's 1 / the share kept
+    struct Matrix a, b, out, slopes, targets, addend;
+    struct Geometry image;
 };
 
 // One trip of up to Burst::pass_rows samples through the network. A huge batch takes several.
@@ -94,6 +129,8 @@ struct Burst {
     float output_share; // 1 / outputs, from the host: a compiler and a GPU may divide differently
     float byte_scale, byte_offset;
     float momentum, second_decay, epsilon, l1, l2, clip;
+    unsigned ring_passes; // if not 0, the samples stream through a ring of this many passes
+    Augmentation augmentation;
 };
 
 // From the matrix's start.
@@ -107,6 +144,19 @@ static inline unsigned divide_up(unsigned count, unsigned unit) {
 
 static inline unsigned round_up(unsigned count, unsigned unit) {
     return divide_up(count, unit) * unit;
+}
+
+// Which of the set's samples is in this row of a pass. A short pass is filled up with its first.
+static inline unsigned place_in_set(const struct Burst* burst, const struct Pass* pass, unsigned row) {
+    const unsigned position = pass->position + (row < pass->rows ? row : 0);
+    return burst->shuffles ? shuffled(random_key(burst->seed, PURPOSE_SHUFFLE, pass->epoch), position,
+                                      burst->set_rows, burst->shuffle_side)
+                           : position;
+}
+
+// The rows of an op's result that so many samples take.
+static inline unsigned rows_of_samples(const struct Op* op, unsigned samples) {
+    return op->flags & FLAG_WINDOWS ? round_up(samples, PANEL) * round_up(op->image.pixels, 4) : samples;
 }
 
 #ifdef __cplusplus

@@ -63,9 +63,14 @@ INLINE float2 b_registers(Fragment b, uint part, uint line) {
     return part ? depths.hi : depths.lo;
 }
 
-// Tensor cores drop each factor's low 13 bits, which shrinks it by 2⁻¹¹ / (2 ln 2) on average.
+// Which four columns of a block in memory the lane reads.
+INLINE uint quad_of_lane(bool along_depth, uint lane) {
+    return along_depth ? lane % 4 : lane / 8;
+}
+
+// In tf32, tensor cores drop each factor's low 13 bits, which shrinks it by 2⁻¹¹ / (2 ln 2) on average.
 // Scaling the factors or their sums back is much cheaper than rounding.
-#define TRUNCATION_AMENDS (1.0f + 0x1p-12f * M_LOG2E_F)
+#define TRUNCATION_AMENDS (BF16 ? 1.0f : 1.0f + 0x1p-12f * M_LOG2E_F)
 
 INLINE Fragment amended(Fragment fragment) {
     const Fragment scaled = {fragment.first * TRUNCATION_AMENDS, fragment.second * TRUNCATION_AMENDS};

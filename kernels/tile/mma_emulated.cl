@@ -3,16 +3,25 @@
 typedef struct {
     global const float* block;
     local const float* staged;
+    uint4 places; // from `block` to each group of four columns
     uint is_staged, along_depth, exists, is_amended;
 } Operand;
 
-INLINE Operand fetch_operand(global const float* block, bool along_depth) {
-    const Operand operand = {block, 0, false, along_depth, true, false};
+#define PLACES_SEEN 4
+#define QUAD_SEEN(i, along_depth) (i)
+
+INLINE Operand fetch_scattered_operand(global const float* memory, const uint* places, bool along_depth) {
+    const Operand operand = {memory, 0, vload4(0, places), false, along_depth, true, false};
     return operand;
 }
 
+INLINE Operand fetch_operand(global const float* block, bool along_depth) {
+    const uint places[] = {0, 4, 8, 12};
+    return fetch_scattered_operand(block, places, along_depth);
+}
+
 INLINE Operand fetch_staged_operand(local const float* block, bool along_depth) {
-    const Operand operand = {0, block, true, along_depth, true, false};
+    const Operand operand = {0, block, (uint4)(0), true, along_depth, true, false};
     return operand;
 }
 
@@ -35,14 +44,19 @@ INLINE void start_copy(local float* to, global const float* from) {
 #define WAIT_FOR_COPIES(still_running)
 
 INLINE Fragment fragment_of(Operand operand, uint lane) {
+    const uint quad = quad_of_lane(operand.along_depth, lane);
+    const uint2 places = quad < 2 ? operand.places.lo : operand.places.hi;
     const Fragment fragment = operand.is_staged
                                   ? load_staged_fragment(operand.staged, operand.along_depth, lane)
-                                  : load_fragment(operand.block, operand.along_depth, lane);
+                                  : load_fragment(operand.block + (quad % 2 ? places.y : places.x) - 4 * quad,
+                                                  operand.along_depth, lane);
     return operand.is_amended ? amended(fragment) : fragment;
 }
 
-INLINE float4 truncate_to_tf32(float4 x) {
-    return as_float4(as_uint4(x) & 0xffffe000U);
+// tf32 is truncated, and bf16 rounded to the nearest even.
+INLINE float4 narrowed(float4 x) {
+    const uint4 bits = as_uint4(x);
+    return as_float4(BF16 ? (bits + 0x7fffU + (bits >> 16 & 1U)) & 0xffff0000U : bits & 0xffffe000U);
 }
 
 // Lane 4g + t holds a at (g, t), (g + 8, t), (g, t + 4), (g + 8, t + 4); b at (t, g), (t + 4, g);
@@ -51,10 +65,9 @@ static __attribute__((noinline)) float4 emulate_mma(float4 sums, Operand left, O
                                                     uint line, uint lane) {
     const uint g = lane / 4, t = lane % 4;
     for (uint k = 0; k < 4 && left.exists; ++k) {
-        const float4 a = truncate_to_tf32(a_registers(fragment_of(left, 4 * g + k), part));
-        const float4 b =
-            truncate_to_tf32((float4)(b_registers(fragment_of(right, 8 * t + k), part, line),
-                                      b_registers(fragment_of(right, 8 * t + 4 + k), part, line)));
+        const float4 a = narrowed(a_registers(fragment_of(left, 4 * g + k), part));
+        const float4 b = narrowed((float4)(b_registers(fragment_of(right, 8 * t + k), part, line),
+                                           b_registers(fragment_of(right, 8 * t + 4 + k), part, line)));
         sums = fma(a.zzww, b.ywyw, fma(a.xxyy, b.xzxz, sums));
     }
     return sums;

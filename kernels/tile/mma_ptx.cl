@@ -1,8 +1,16 @@
-// mma.m16n8k8 on NVIDIA's tensor cores, compute capability 8.0 and later.
+// mma on NVIDIA's tensor cores, compute capability 8.0 and later.
 typedef Fragment Operand;
 
 INLINE Operand fetch_operand(global const float* block, bool along_depth) {
     return load_fragment(block, along_depth, ITEM % WARP);
+}
+
+// A block whose groups of four columns lie anywhere. A lane needs the place of its own alone.
+#define PLACES_SEEN 1
+#define QUAD_SEEN(i, along_depth) quad_of_lane(along_depth, ITEM % WARP)
+
+INLINE Operand fetch_scattered_operand(global const float* memory, const uint* places, bool along_depth) {
+    return fetch_operand(memory + places[0] - 4 * QUAD_SEEN(0, along_depth), along_depth);
 }
 
 INLINE Operand or_zeros(Operand operand, bool exists) {
@@ -28,11 +36,33 @@ INLINE void start_copy(local float* to, global const float* from) {
 #define WAIT_FOR_COPIES(still_running)                                                                       \
     __asm__ volatile("cp.async.wait_group %0;" ::"n"(still_running) : "memory")
 
+#if BF16
+INLINE uint pair_in_bf16(float2 pair) {
+    uint both;
+    __asm__("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(both) : "f"(pair.y), "f"(pair.x));
+    return both;
+}
+#define MMA_SHAPE "m16n8k16.row.col.f32.bf16.bf16.f32"
+#else
+#define MMA_SHAPE "m16n8k8.row.col.f32.tf32.tf32.f32"
+#endif
+
 INLINE float4 mma(float4 sums, Operand left, Operand right, uint part, uint line) {
+#if BF16
+    // One instruction covers the whole depth.
+    if (part > 0) {
+        return sums;
+    }
+    const uint4 a = (uint4)(pair_in_bf16(left.first.lo), pair_in_bf16(left.second.lo),
+                            pair_in_bf16(left.first.hi), pair_in_bf16(left.second.hi));
+    const uint2 b =
+        (uint2)(pair_in_bf16(b_registers(right, 0, line)), pair_in_bf16(b_registers(right, 1, line)));
+#else
     const uint4 a = as_uint4(a_registers(left, part));
     const uint2 b = as_uint2(b_registers(right, part, line));
+#endif
     float x = sums.x, y = sums.y, z = sums.z, w = sums.w;
-    __asm__ volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 "
+    __asm__ volatile("mma.sync.aligned." MMA_SHAPE " "
                      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                      : "+f"(x), "+f"(y), "+f"(z), "+f"(w)
                      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));

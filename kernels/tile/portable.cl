@@ -10,7 +10,8 @@ typedef struct {
     uint from_stride;         // from one 16-deep step to the next
     uint step;                // within the chunk
     uint to, to_stride;       // where a line of local memory holds one depth
-    bool along_depth;
+    uint line;                // of the operand
+    bool is_a, along_depth;
 } Route;
 
 INLINE uint a_stride_of(const Op* op) {
@@ -29,6 +30,9 @@ INLINE Route route_of(const Context* c, const Op* op, uint first_row, uint first
     const uint line = block % blocks_in_step * PANEL - (is_a ? 0 : op->block_rows);
     Route route;
     route.along_depth = is_a ? a_runs_along_depth(op) : b_runs_along_depth(op);
+    route.is_a = is_a;
+    route.line =
+        is_a ? existing_block(first_row + line, op->rows) : existing_block(first_column + line, op->columns);
     route.step = block / blocks_in_step;
     route.from = down * PANEL + across +
                  (is_a ? block_at(c, op->a, route.along_depth, first_row + line, op->rows, 0)
@@ -44,11 +48,28 @@ INLINE uint turns_of(const Op* op) {
     return divide_up((op->block_rows + op->block_columns) * op->depth_chunk / 4, GROUP);
 }
 
-INLINE void fetch_chunk(const Op* op, const Route* routes, float4* quads, uint first_k) {
+INLINE global const float* quad_in_windows(const Context* c, const Op* op, Origin origin, Route route,
+                                           uint step) {
+    const uint across = ITEM % 4 * 4;
+    const uint line = route.line + (route.along_depth ? 0 : across),
+               k = step * PANEL + (route.along_depth ? across : 0);
+    return c->memory + ITEM / 4 % PANEL * PANEL +
+           (route.is_a ? place_in_a(c, op, origin, line, k) : place_in_b(c, op, origin, line, k));
+}
+
+INLINE void fetch_chunk(const Context* c, const Op* op, Origin origin, const Route* routes, float4* quads,
+                        uint first_k) {
+    global const float* from[QUADS_IN_FLIGHT];
     UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
         if (turn < turns_of(op)) {
             const uint step = SMALLER(first_k / PANEL + routes[turn].step, (op->depth - 1) / PANEL);
-            quads[turn] = load(routes[turn].from + (size_t)step * routes[turn].from_stride);
+            from[turn] = has_windows(op) ? quad_in_windows(c, op, origin, routes[turn], step)
+                                         : routes[turn].from + (size_t)step * routes[turn].from_stride;
+        }
+    }
+    UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
+        if (turn < turns_of(op)) {
+            quads[turn] = load(from[turn]);
         }
     }
 }
@@ -70,6 +91,41 @@ INLINE void stage_chunk(const Context* c, const Op* op, const Route* routes, con
     }
 }
 
+INLINE float4 total_of_splits(const Context* c, const Op* op, uint row, uint column) {
+    local const float4* sums = c->scratch + (row * op->block_columns + column) / 4;
+    float4 total = *sums;
+    for (uint split = 1; split < 1U << op->split_shift; ++split) {
+        total += sums[split * op->block_rows * op->block_columns / 4];
+    }
+    return total;
+}
+
+INLINE void finish_block(const Context* c, const Op* op, Tile block) {
+    const uint across = op->block_columns / 4;
+    ROLLED for (uint quad = ITEM; quad < (block.row_end - block.row) * across; quad += GROUP) {
+        const uint down = quad / across, right = quad % across * 4;
+        if (block.column + right < block.column_end) {
+            const Held held = prepare(c, op, block.row + down, block.column + right);
+            finish(c, op, block.row + down, block.column + right, held, total_of_splits(c, op, down, right));
+        }
+    }
+}
+
+INLINE void finish_block_of_pixels(const Context* c, const Op* op, Tile block) {
+    const uint across = op->block_columns / 4;
+    ROLLED for (uint quad = ITEM; quad < (block.row_end - block.row) / 4 * across; quad += GROUP) {
+        const uint down = quad / across / PANEL * QUAD_ROWS + quad / across % PANEL,
+                   right = quad % across * 4;
+        if (block.column + right < block.column_end) {
+            float4 sums[4];
+            UNROLL for (uint i = 0; i < 4; ++i) {
+                sums[i] = total_of_splits(c, op, down + i * PANEL, right);
+            }
+            finish_windows(c, op, block.row + down, block.column + right, sums);
+        }
+    }
+}
+
 INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint rows, uint first_column,
                            uint columns) {
     Route routes[QUADS_IN_FLIGHT];
@@ -77,7 +133,8 @@ INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint 
         routes[turn] = route_of(c, op, first_row, first_column, turn);
     }
     float4 quads[QUADS_IN_FLIGHT];
-    fetch_chunk(op, routes, quads, 0);
+    const Origin origin = origin_of(op, first_row);
+    fetch_chunk(c, op, origin, routes, quads, 0);
 
     const uint a_stride = a_stride_of(op), b_stride = b_stride_of(op);
     local const float* a = (local float*)c->scratch;
@@ -92,7 +149,7 @@ INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint 
         stage_chunk(c, op, routes, quads);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (first_k + op->depth_chunk < op->depth) {
-            fetch_chunk(op, routes, quads, first_k + op->depth_chunk);
+            fetch_chunk(c, op, origin, routes, quads, first_k + op->depth_chunk);
         }
         // The cells between the depth and the end of its block are zeros.
         const uint count = (SMALLER(op->depth - first_k, op->depth_chunk) + splits - 1) >> op->split_shift;
@@ -115,16 +172,11 @@ INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint 
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    ROLLED for (uint quad = ITEM; quad < rows * across; quad += GROUP) {
-        const uint row = first_row + quad / across, column = first_column + quad % across * 4;
-        if (column < first_column + columns) {
-            const Held held = prepare(c, op, row, column);
-            float4 total = c->scratch[quad];
-            for (uint split = 1; split < splits; ++split) {
-                total += c->scratch[split * op->block_rows * across + quad];
-            }
-            finish(c, op, row, column, held, total);
-        }
+    const Tile block = {first_row, first_row + rows, first_column, first_column + columns};
+    if (has_windows(op)) {
+        finish_block_of_pixels(c, op, block);
+    } else {
+        finish_block(c, op, block);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -1,8 +1,5 @@
-// The matrix tile for tensor cores, where throughput counts: 128 × 128 sums a work-group and
-// 64 × 32 a warp, fed through a ring of slots in local memory that each hold one 16-deep step.
-#define LARGE_DOWN 4
-#define LARGE_ACROSS 2
-#define LARGE_BLOCKS (LARGE_DOWN * LARGE_ACROSS)
+// The matrix tile for tensor cores, where throughput counts: 128 × 128 sums a work-group,
+// fed through a ring of slots in local memory that each hold one 16-deep step.
 #define TILE_BLOCKS 8 // along each side
 #define BLOCK_FLOATS (PANEL * PANEL)
 #define SLOT_FLOATS (2 * TILE_BLOCKS * BLOCK_FLOATS)
@@ -14,10 +11,6 @@
 #else
 #define UNROLL_RING ROLLED
 #endif
-
-typedef struct {
-    Operand a[LARGE_DOWN], b[LARGE_ACROSS];
-} LargeStep;
 
 INLINE local float* slot_of(const Context* c, uint step) {
     return (local float*)c->scratch + step % SLOTS * SLOT_FLOATS;
@@ -38,20 +31,20 @@ INLINE void stage_step(const Context* c, const Op* op, Tile tile, uint step, boo
 }
 
 INLINE uint first_block_down(void) {
-    return ITEM / WARP / (TILE_BLOCKS / LARGE_ACROSS) * LARGE_DOWN;
+    return ITEM / WARP / (TILE_BLOCKS / WARP_ACROSS) * WARP_DOWN;
 }
 
 INLINE uint first_block_across(void) {
-    return ITEM / WARP % (TILE_BLOCKS / LARGE_ACROSS) * LARGE_ACROSS;
+    return ITEM / WARP % (TILE_BLOCKS / WARP_ACROSS) * WARP_ACROSS;
 }
 
-INLINE LargeStep fetch_large(const Context* c, uint step, bool a_along, bool b_along) {
-    LargeStep fetched;
-    UNROLL for (uint i = 0; i < LARGE_DOWN; ++i) {
+INLINE WarpStep fetch_large(const Context* c, uint step, bool a_along, bool b_along) {
+    WarpStep fetched;
+    UNROLL for (uint i = 0; i < WARP_DOWN; ++i) {
         fetched.a[i] =
             fetch_staged_operand(slot_of(c, step) + (first_block_down() + i) * BLOCK_FLOATS, a_along);
     }
-    UNROLL for (uint j = 0; j < LARGE_ACROSS; ++j) {
+    UNROLL for (uint j = 0; j < WARP_ACROSS; ++j) {
         fetched.b[j] = fetch_staged_operand(
             slot_of(c, step) + (TILE_BLOCKS + first_block_across() + j) * BLOCK_FLOATS, b_along);
     }
@@ -59,28 +52,20 @@ INLINE LargeStep fetch_large(const Context* c, uint step, bool a_along, bool b_a
 }
 
 // This also moves each value, once, into the register where the instruction wants it.
-INLINE LargeStep amended_step(LargeStep step) {
-    UNROLL for (uint i = 0; i < LARGE_DOWN; ++i) {
+INLINE WarpStep amended_step(WarpStep step) {
+    UNROLL for (uint i = 0; i < WARP_DOWN; ++i) {
         step.a[i] = amended_operand(step.a[i]);
     }
-    UNROLL for (uint j = 0; j < LARGE_ACROSS; ++j) {
+    UNROLL for (uint j = 0; j < WARP_ACROSS; ++j) {
         step.b[j] = amended_operand(step.b[j]);
     }
     return step;
 }
 
-INLINE void add_large(Sums* sums, const LargeStep* step) {
-    UNROLL for (uint i = 0; i < 2 * LARGE_BLOCKS; ++i) {
-        const uint block = i % LARGE_BLOCKS;
-        add_product(sums + block, step->a[block / LARGE_ACROSS], step->b[block % LARGE_ACROSS],
-                    i / LARGE_BLOCKS);
-    }
-}
-
 INLINE void sum_large(const Context* c, const Op* op, Tile tile, Fragment* results, bool a_along,
                       bool b_along) {
-    Sums sums[LARGE_BLOCKS];
-    UNROLL for (uint i = 0; i < LARGE_BLOCKS; ++i) {
+    Sums sums[WARP_BLOCKS];
+    UNROLL for (uint i = 0; i < WARP_BLOCKS; ++i) {
         sums[i] = no_sums();
     }
     UNROLL for (uint step = 0; step < STEPS_AHEAD; ++step) {
@@ -88,41 +73,35 @@ INLINE void sum_large(const Context* c, const Op* op, Tile tile, Fragment* resul
     }
     WAIT_FOR_COPIES(STEPS_AHEAD - 1);
     barrier(CLK_LOCAL_MEM_FENCE);
-    LargeStep now = amended_step(fetch_large(c, 0, a_along, b_along));
+    WarpStep now = amended_step(fetch_large(c, 0, a_along, b_along));
     UNROLL_RING for (uint step = 0; step < divide_up(op->depth, PANEL); ++step) {
         WAIT_FOR_COPIES(STEPS_AHEAD - 2);
         barrier(CLK_LOCAL_MEM_FENCE);
-        const LargeStep next = fetch_large(c, step + 1, a_along, b_along);
+        const WarpStep next = fetch_large(c, step + 1, a_along, b_along);
         stage_step(c, op, tile, step + STEPS_AHEAD, a_along, b_along);
-        add_large(sums, &now);
+        add_step(sums, &now, WARP_ACROSS);
         now = amended_step(next);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (uint i = 0; i < LARGE_BLOCKS; ++i) {
+    UNROLL for (uint i = 0; i < WARP_BLOCKS; ++i) {
         results[i] = rows_of_result(sums[i].line[0], sums[i].line[1], b_along);
     }
 }
 
 INLINE void multiply_large(const Context* c, const Op* op, Tile tile) {
-    Fragment results[LARGE_BLOCKS];
+    Fragment results[WARP_BLOCKS];
     sum_large(c, op, tile, results, a_runs_along_depth(op), b_runs_along_depth(op));
-    const uint row = tile.row + first_block_down() * PANEL,
-               column = tile.column + first_block_across() * PANEL;
-    UNROLL_IF_KNOWN for (uint first = 0; first < LARGE_BLOCKS; first += BLOCKS_IN_FLIGHT) {
-        Share shares[BLOCKS_IN_FLIGHT];
-        UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
-            shares[i] = prepare_share(c, op, tile, row + (first + i) / LARGE_ACROSS * PANEL,
-                                      column + (first + i) % LARGE_ACROSS * PANEL, true);
-        }
-        UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
-            finish_share(c, op, shares + i, results[first + i]);
-        }
-    }
+    finish_blocks(c, op, tile, tile.row + first_block_down() * PANEL,
+                  tile.column + first_block_across() * PANEL, results);
 }
 
 INLINE void multiply(const Context* c, const Op* op, Tile tile) {
     if (op->block_rows == PANEL) {
         multiply_small(c, op, tile);
+        return;
+    }
+    if (op->block_rows == QUAD_ROWS) {
+        multiply_medium(c, op, tile);
         return;
     }
     // A task has one large tile, unless one work-group does everything.

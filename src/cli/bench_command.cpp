@@ -18,6 +18,7 @@ struct Options {
     std::string precision = describe(TrainingSettings{}.precision).name;
     std::string schedule = "auto";
     bool portable = false;
+    bool stages = false;
     bool asJson = false;
 };
 
@@ -42,26 +43,44 @@ std::vector<std::pair<std::string, Workload>> chooseWorkloads(const Options& opt
         try {
             chosen.emplace_back(name, readWorkload(all[name]));
         } catch (const InputError& error) {
-            if (!options.names.empty() || error.field() != "layers") {
-                throw InputError(name + ": " + error.what());
-            }
-            std::cerr << "Skipping " << name << ": " << error.what() << '\n';
+            throw InputError(name + ": " + error.what());
         }
     }
     return chosen;
+}
+
+void printStages(const Options& options, const std::string& name, const std::vector<StageTime>& stages) {
+    for (const StageTime& stage : stages) {
+        const Json result{{"workload", name},
+                          {"ops", stage.ops},
+                          {"groups", stage.groups},
+                          {"stage_us", stage.microseconds}};
+        std::cout << (options.asJson ? jsonText(result)
+                                     : fmt::format("{:<12} {:>10.2f} µs {:>5} groups  {}", name,
+                                                   stage.microseconds, stage.groups, stage.ops))
+                  << '\n';
+    }
 }
 
 void bench(const Options& options) {
     const auto precision = parseChoice<Precision>(options.precision, "precision");
     const auto schedule = static_cast<Schedule>(findChoice(schedules, options.schedule, "schedule"));
     auto workloads = aboutFile(options.file, [&] { return chooseWorkloads(options); });
-    Backend backend = openDevice(options.device, options.portable);
-    announceDevice(backend, precision);
+    Backend backend = openDevice(options.device, options.portable, options.stages);
+    std::string announced;
     for (auto& [name, workload] : workloads) {
         workload.settings.precision = precision;
+        const Variant& variant = backend.variantFor(precision, workload.network.inputShape().isImage());
+        if (std::exchange(announced, variant.name()) != variant.name()) {
+            announceDevice(backend, variant);
+        }
+        if (options.stages) {
+            printStages(options, name, timeStages(backend, workload));
+            continue;
+        }
         const double microseconds = timeStep(backend, workload, schedule);
         const Json result{{"workload", name},
-                          {"precision", describe(backend.precisionFor(precision)).name},
+                          {"precision", describe(variant.precision).name},
                           {"step_us", std::round(microseconds * 1000) / 1000},
                           {"device", backend.device().name}};
         std::cout << (options.asJson ? jsonText(result)
@@ -82,6 +101,8 @@ void addBenchCommand(CLI::App& app) {
     command->add_option("--precision", options->precision, listNames(choicesOf(Precision{})) + ".");
     command->add_option("--schedule", options->schedule, listNames(schedules) + ".");
     command->add_flag("--portable", options->portable, "Use only the kernels that every GPU gets.");
+    command->add_flag("--stages", options->stages,
+                      "Time each stage of a step instead, in a launch of its own.");
     command->add_flag("--json", options->asJson, "Print a JSON object a line.");
     command->callback([options] { bench(*options); });
 }

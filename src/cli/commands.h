@@ -13,9 +13,9 @@ void addPredictCommand(CLI::App& app);
 void addBenchCommand(CLI::App& app);
 
 void addDeviceOption(CLI::App& command, std::string& device);
-Backend openDevice(const std::string& wanted, bool portableOnly = false);
+Backend openDevice(const std::string& wanted, bool portableOnly = false, bool profiles = false);
 
 /// Builds the kernels for `precision`, and says on standard error what will run them.
-void announceDevice(Backend& backend, Precision precision);
+void announceDevice(const Backend& backend, const Variant& variant);
 
 } // namespace epochscope::cli

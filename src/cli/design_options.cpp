@@ -1,5 +1,6 @@
 #include "cli/design_options.h"
 
+#include "network/layer_text.h"
 #include "project/design.h"
 
 namespace epochscope::cli {
@@ -19,7 +20,9 @@ void DesignOptions::addSetting(CLI::App& command, const SettingInfo& setting, co
 }
 
 void DesignOptions::addTo(CLI::App& command) {
-    command.add_option("--layers", m_layers, "The hidden layers' sizes, such as 256,128, or none.")
+    command
+        .add_option("--layers", m_layers,
+                    "The hidden layers, such as 256,128 or conv32x3,norm,pool,dropout0.25,128, or none.")
         ->group("Network");
     command
         .add_option_function<std::string>(
@@ -57,12 +60,10 @@ Json DesignOptions::appliedTo(Json design) const {
     Design stated;
     applyJson(design, stated);
     if (m_layers || (m_patch.contains("activation") && design.contains("layers"))) {
-        if (!stated.hidden.empty()) {
-            design["activation"] = describe(stated.hidden.front().activation).name;
-        }
+        design["activation"] = describe(firstActivation(stated.hidden)).name;
         design["layers"] = Json::array();
         for (const Layer& layer : m_layers ? parseLayers(*m_layers, {}) : stated.hidden) {
-            design["layers"].push_back(layer.units);
+            design["layers"].push_back(layerText(layer));
         }
     }
     // The design's output activation was chosen for its own loss.

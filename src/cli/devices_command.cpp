@@ -54,23 +54,22 @@ void addDeviceOption(CLI::App& command, std::string& device) {
         "auto (the best GPU, else the CPU), gpu, cpu, a number from `devices`, or part of a name.");
 }
 
-Backend openDevice(const std::string& wanted, bool portableOnly) {
+Backend openDevice(const std::string& wanted, bool portableOnly, bool profiles) {
     const auto devices = listDevices();
     const Device& device = devices[chooseDevice(devices, wanted)];
     auto variants = variantsFor(device);
     std::erase_if(variants, [&](const Variant& variant) {
         return portableOnly && (variant.body != TileBody::Portable || variant.hasPtx);
     });
-    return {device, userProgramCache(), variants};
+    return {device, userProgramCache(), variants, profiles};
 }
 
-void announceDevice(Backend& backend, Precision precision) {
-    const std::string path = backend.variantFor(precision).name();
+void announceDevice(const Backend& backend, const Variant& variant) {
     for (const std::string& note : backend.notes()) {
         std::cerr << note << '\n';
     }
-    std::cerr << fmt::format("Device: {} ({}, {})\n", backend.device().name, path,
-                             describe(backend.precisionFor(precision)).name);
+    std::cerr << fmt::format("Device: {} ({}, {})\n", backend.device().name, variant.name(),
+                             describe(variant.precision).name);
 }
 
 } // namespace epochscope::cli

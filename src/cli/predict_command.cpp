@@ -28,7 +28,7 @@ void addPredictCommand(CLI::App& app) {
         Samples samples =
             loadSamples(options->data, run.design.data, run.encoding, Targets::Skipped, [](double) {});
         Backend backend = openDevice(options->device);
-        announceDevice(backend, Precision::Fp32);
+        announceDevice(backend, backend.variantFor(Precision::Fp32, run.encoding.inputShape().isImage()));
         writePredictions(backend, run, std::move(samples), std::cout);
     });
 }

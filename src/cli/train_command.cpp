@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/design_options.h"
 #include "cli/progress_bar.h"
+#include "network/layer_text.h"
 #include "network/text.h"
 #include "workflow/data_loading.h"
 #include "workflow/defaults.h"
@@ -90,8 +91,8 @@ void train(const Options& options) {
 
     Backend backend = starting.get();
     Session session(backend, opened);
-    announceDevice(backend, opened.design.training.precision);
     Run& run = session.run();
+    announceDevice(backend, run.model().variant());
     for (ProgressBar bar; !run.isOver(); bar.update(run)) {
         run.advance();
     }
@@ -108,7 +109,7 @@ void train(const Options& options) {
                        {"validation", metricsJson(results.validation)},
                        {"test", metricsJson(results.test)},
                        {"device", backend.device().name},
-                       {"precision", describe(backend.precisionFor(opened.design.training.precision)).name},
+                       {"precision", describe(run.model().variant().precision).name},
                        {"project", pathText(project)},
                        {"run", number}};
     if (options.asJson) {

@@ -12,9 +12,12 @@ namespace epochscope {
 Backend::Backend(const Device& device, ProgramCache cache)
     : Backend(device, std::move(cache), variantsFor(device)) {}
 
-Backend::Backend(const Device& device, ProgramCache cache, const std::vector<Variant>& variants)
-    : m_queue(std::make_shared<opencl::Queue>(device)), m_cache(std::move(cache)) {
-    for (const Variant& variant : variants) {
+Backend::Backend(const Device& device, ProgramCache cache, const std::vector<Variant>& variants,
+                 bool profiles)
+    : m_queue(std::make_shared<opencl::Queue>(device, profiles)), m_cache(std::move(cache)) {
+    for (Variant variant : variants) {
+        m_candidates.push_back({variant});
+        variant.hasImages = true;
         m_candidates.push_back({variant});
     }
 }
@@ -23,10 +26,10 @@ const Device& Backend::device() const {
     return m_queue->device;
 }
 
-const Kernels& Backend::kernelsFor(Precision wanted) {
+const Kernels& Backend::kernelsFor(Precision wanted, bool forImages) {
     for (Candidate& candidate : m_candidates) {
-        if (candidate.failed ||
-            (candidate.variant.body == TileBody::TensorCores && wanted == Precision::Fp32)) {
+        if (candidate.failed || candidate.variant.hasImages != forImages ||
+            (candidate.variant.precision != wanted && candidate.variant.precision != Precision::Fp32)) {
             continue;
         }
         try {
@@ -51,21 +54,19 @@ std::unique_ptr<Model> Backend::createModel(const Network& network, const Traini
     // A refusal should not wait for the compiler.
     validate(network);
     validateSettings(settings);
-    DeviceMemory::expectRoom(*m_queue, MemoryLayout(network, settings));
-    return std::make_unique<Model>(kernelsFor(settings.precision), kernelsFor(Precision::Fp32), network,
-                                   settings, schedule);
+    DeviceMemory::expectRoom(*m_queue, MemoryLayout(network, settings, m_candidates.front().variant));
+    // The data alone decides, so that no edit of the layers waits for another program.
+    const bool forImages = network.inputShape().isImage();
+    return std::make_unique<Model>(kernelsFor(settings.precision, forImages),
+                                   kernelsFor(Precision::Fp32, forImages), network, settings, schedule);
 }
 
 DeviceSamples Backend::upload(std::shared_ptr<const Samples> samples) const {
     return {m_queue, std::move(samples)};
 }
 
-const Variant& Backend::variantFor(Precision wanted) {
-    return kernelsFor(wanted).variant;
-}
-
-Precision Backend::precisionFor(Precision wanted) {
-    return variantFor(wanted).body == TileBody::TensorCores ? wanted : Precision::Fp32;
+const Variant& Backend::variantFor(Precision wanted, bool forImages) {
+    return kernelsFor(wanted, forImages).variant;
 }
 
 } // namespace epochscope

@@ -10,8 +10,9 @@ namespace epochscope {
 class Backend {
 public:
     explicit Backend(const Device& device, ProgramCache cache = {});
-    /// Tries `variants` in order instead of those that suit the device.
-    Backend(const Device& device, ProgramCache cache, const std::vector<Variant>& variants);
+    /// Tries `variants` in order instead of those that suit the device. Only if it `profiles` can its models.
+    Backend(const Device& device, ProgramCache cache, const std::vector<Variant>& variants,
+            bool profiles = false);
 
     [[nodiscard]] const Device& device() const;
 
@@ -20,9 +21,8 @@ public:
                                        Schedule schedule = Schedule::Automatic);
     [[nodiscard]] DeviceSamples upload(std::shared_ptr<const Samples> samples) const;
 
-    /// The variant that trains at `wanted`, and the precision that it really has.
-    const Variant& variantFor(Precision wanted);
-    Precision precisionFor(Precision wanted);
+    /// The variant that trains at `wanted`, or at fp32 where the device cannot.
+    const Variant& variantFor(Precision wanted, bool forImages = false);
 
     /// A sentence for each fast path that failed and gave way.
     [[nodiscard]] const std::vector<std::string>& notes() const { return m_notes; }
@@ -34,7 +34,7 @@ private:
         bool failed = false;
     };
 
-    const Kernels& kernelsFor(Precision wanted);
+    const Kernels& kernelsFor(Precision wanted, bool forImages);
 
     std::shared_ptr<const opencl::Queue> m_queue;
     ProgramCache m_cache;

@@ -14,6 +14,9 @@ constexpr unsigned blockRows = 4;
 double workOf(const Op& op) {
     // An epilogue costs about as much as this many more multiply-adds for each result.
     const double epilogue = op.kind == OP_LEARN || op.kind == OP_UPDATE ? 32 : 8;
+    if (isReduction(op)) {
+        return epilogue * op.depth * std::max(op.image.samples, 1U) * op.rows * op.columns;
+    }
     return (isProduct(op) ? op.depth + epilogue : epilogue) * round_up(op.rows, blockRows) * op.columns;
 }
 
@@ -22,6 +25,15 @@ public:
     explicit CpuTiling(unsigned cores) : m_cores(std::max(cores, 1U)) {}
 
     void shape(Op&) const override {}
+
+    /// Each slice's inputs should stay in a core's cache, and each is one more copy of the weights to add.
+    [[nodiscard]] std::vector<unsigned> slicesOf(const Ops& gradients) const override {
+        std::vector<unsigned> slices;
+        for (const Op& op : gradients) {
+            slices.push_back(std::clamp(op.depth / 1024, 1U, 16U));
+        }
+        return slices;
+    }
 
     [[nodiscard]] bool joinsChain(const Op& op) const override {
         // With few rows for each core, every core would fetch all the weights for little work.
@@ -48,6 +60,19 @@ public:
         if (op.kind == OP_LOSS) {
             return {chainRows(op.rows), op.columns};
         }
+        if (op.kind == OP_MOMENTS || op.kind == OP_DELTA_MOMENTS) {
+            return {divide_up(op.rows, 4 * m_cores), op.columns};
+        }
+        if (isElementwise(op)) {
+            return {op.rows, round_up(divide_up(op.columns, 4 * m_cores), PANEL)};
+        }
+        if (hasWindows(op)) {
+            const unsigned rows = op.kind == OP_GRADIENT
+                                      ? op.image.slice_rows
+                                      : round_up(divide_up(op.rows, 4 * m_cores), QUAD_ROWS);
+            const unsigned across = divide_up(2 * m_cores, divide_up(op.rows, rows));
+            return {rows, round_up(divide_up(op.columns, across), PANEL)};
+        }
         const unsigned down = divide_up(op.rows, STRIP_ROWS);
         const unsigned across = divide_up(2 * m_cores, down);
         return {round_up(divide_up(op.rows, down), blockRows),
@@ -56,7 +81,7 @@ public:
 
     [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const override {
         double work = 0;
-        for (const Ops* list : {&ops.rows, &ops.gradients, &ops.updates}) {
+        for (const Ops* list : {&ops.rows, &ops.gradients, &ops.merges, &ops.updates}) {
             for (const Op& op : *list) {
                 work += workOf(op);
             }

@@ -7,35 +7,44 @@ namespace {
 
 using namespace records;
 
-/// The floats from a matrix's start to the end of its last row.
-std::size_t extentOf(Matrix matrix, unsigned rows, unsigned columns) {
-    return cell_offset(matrix, rows - 1, round_up(columns, PANEL) - 1) + 1;
+using Placing = DeviceMemory::Placing;
+
+/// The floats from a matrix's start to the end of the last of `count` values.
+std::size_t extentOf(const Placing& placing, std::size_t count) {
+    return cell_offset(placing.matrix,
+                       placing.ofRows.place(static_cast<unsigned>(count / placing.columns) - 1),
+                       placing.ofColumns.place(placing.columns - 1)) +
+           1;
 }
 
 /// Calls `copy(offset in panels, offset in plain rows, count)` for each run of cells.
-void forEachRun(Matrix matrix, unsigned rows, unsigned columns, const auto& copy) {
-    for (unsigned column = 0; column < columns; column += PANEL) {
-        for (unsigned row = 0; row < rows; ++row) {
-            copy(cell_offset(matrix, row, column), std::size_t{row} * columns + column,
-                 std::min<unsigned>(PANEL, columns - column));
+void forEachRun(const Placing& placing, std::size_t count, const auto& copy) {
+    const Spacing spacing = placing.ofColumns;
+    for (unsigned column = 0, run = 0; column < placing.columns; column += run) {
+        const unsigned place = spacing.place(column);
+        run = std::min(
+            {PANEL - place % PANEL, placing.columns - column,
+             spacing.used == spacing.pitch ? unsigned{PANEL} : spacing.used - column % spacing.used});
+        for (unsigned row = 0; row < count / placing.columns; ++row) {
+            copy(cell_offset(placing.matrix, placing.ofRows.place(row), place),
+                 std::size_t{row} * placing.columns + column, run);
         }
     }
 }
 
 } // namespace
 
-DeviceMemory::DeviceMemory(std::shared_ptr<const opencl::Queue> queue, const Network& network,
-                           const TrainingSettings& settings)
-    : m_queue(std::move(queue)), m_layout(network, settings) {
+DeviceMemory::DeviceMemory(std::shared_ptr<const opencl::Queue> queue, MemoryLayout layout)
+    : m_queue(std::move(queue)), m_layout(std::move(layout)) {
     expectRoom(*m_queue, m_layout);
     cl_int status = CL_SUCCESS;
     m_buffer = cl::Buffer(m_queue->context, CL_MEM_READ_WRITE, m_layout.bytes(), nullptr, &status);
     opencl::check(status, "making room for the network");
-    clear(0, m_layout.floats);
-    for (const Workspace* space : {&m_layout.training, &m_layout.inference}) {
-        for (std::size_t layer = 0; layer < network.layers.size(); ++layer) {
-            fillBiasColumn(space->values[layer], network.inputsOf(layer));
-        }
+    clear(0, m_layout.arena.floats());
+    prepare(m_layout.training);
+    prepare(m_layout.inference);
+    if (m_layout.inspection) {
+        prepare(*m_layout.inspection);
     }
     // Allocation is lazy, so only now does a lack of memory show.
     opencl::check(m_queue->commands.finish(), "making room for the network");
@@ -50,6 +59,18 @@ void DeviceMemory::clear(unsigned offset, std::size_t floats) {
     opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, cl_float4{}, offset * sizeof(float),
                                                       floats * sizeof(float)),
                   "making room for the network");
+}
+
+void DeviceMemory::prepare(const Workspace& space) {
+    for (std::size_t i = 0; i < space.tensors.size(); ++i) {
+        if (!space.tensors[i].isFolded) {
+            fillBiasColumn(space.values[i], space.tensors[i].columns());
+        }
+    }
+    for (const Workspace::Table& table : space.tables) {
+        const WindowTable entries = table.make();
+        write(table.start, std::as_bytes(std::span(entries)));
+    }
 }
 
 void DeviceMemory::fillBiasColumn(Matrix matrix, unsigned column) {
@@ -86,31 +107,29 @@ void DeviceMemory::backUpState() {
         m_backup = cl::Buffer(m_queue->context, CL_MEM_READ_WRITE, stateBytes(), nullptr, &status);
         opencl::check(status, "making room for the network");
     }
-    opencl::check(m_queue->commands.enqueueCopyBuffer(
-                      m_buffer, m_backup, m_layout.weights.front().start * sizeof(float), 0, stateBytes()),
+    opencl::check(m_queue->commands.enqueueCopyBuffer(m_buffer, m_backup, m_layout.stateStart * sizeof(float),
+                                                      0, stateBytes()),
                   "copying the weights");
 }
 
 void DeviceMemory::restoreState() {
-    opencl::check(m_queue->commands.enqueueCopyBuffer(
-                      m_backup, m_buffer, 0, m_layout.weights.front().start * sizeof(float), stateBytes()),
+    opencl::check(m_queue->commands.enqueueCopyBuffer(m_backup, m_buffer, 0,
+                                                      m_layout.stateStart * sizeof(float), stateBytes()),
                   "copying the weights");
 }
 
-void DeviceMemory::writeMatrix(Matrix matrix, unsigned columns, std::span<const float> values) {
-    const auto rows = static_cast<unsigned>(values.size() / columns);
-    std::vector<float> panels(extentOf(matrix, rows, columns));
-    forEachRun(matrix, rows, columns, [&](std::size_t inPanels, std::size_t inRows, unsigned count) {
+void DeviceMemory::writeMatrix(const Placing& placing, std::span<const float> values) {
+    std::vector<float> panels(extentOf(placing, values.size()));
+    forEachRun(placing, values.size(), [&](std::size_t inPanels, std::size_t inRows, unsigned count) {
         std::copy_n(&values[inRows], count, &panels[inPanels]);
     });
-    write(matrix.start, std::as_bytes(std::span(panels)));
+    write(placing.matrix.start, std::as_bytes(std::span(panels)));
 }
 
-void DeviceMemory::readMatrix(Matrix matrix, unsigned columns, std::span<float> values) const {
-    const auto rows = static_cast<unsigned>(values.size() / columns);
-    std::vector<float> panels(extentOf(matrix, rows, columns));
-    read(matrix.start, panels);
-    forEachRun(matrix, rows, columns, [&](std::size_t inPanels, std::size_t inRows, unsigned count) {
+void DeviceMemory::readMatrix(const Placing& placing, std::span<float> values) const {
+    std::vector<float> panels(extentOf(placing, values.size()));
+    read(placing.matrix.start, panels);
+    forEachRun(placing, values.size(), [&](std::size_t inPanels, std::size_t inRows, unsigned count) {
         std::copy_n(&panels[inPanels], count, &values[inRows]);
     });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 
 namespace epochscope {
 namespace {
@@ -21,7 +22,7 @@ unsigned tileCount(const Op& op, TileSize tile) {
 }
 
 bool isOnBatchRows(const Op& op) {
-    return op.kind == OP_FORWARD || op.kind == OP_BACKWARD;
+    return (op.kind == OP_FORWARD || op.kind == OP_BACKWARD) && !hasWindows(op);
 }
 
 /// What the two GPU bodies have in common: all but their products.
@@ -37,14 +38,49 @@ public:
             shapeProduct(op);
             return;
         }
+        if (isReduction(op)) {
+            op.lane_shift = 2;
+            const unsigned terms = op.kind == OP_ADD_SLICES ? divide_up(op.depth, 4) : op.image.samples;
+            op.split_shift = log2Floor(std::min(terms, m_groupSize / 4));
+            return;
+        }
         const unsigned lanes = std::bit_ceil(divide_up(op.columns, 4));
-        const unsigned room = op.kind == OP_LOSS
-                                  ? (op.columns > 256 ? 32U : 16U)
-                                  : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, 4));
+        const unsigned room =
+            op.kind == OP_LOSS
+                ? (op.columns > 256 ? 32U : 16U)
+                : m_groupSize / std::bit_ceil(std::min<unsigned>(op.rows, isElementwise(op) ? PANEL : 4));
         op.lane_shift = log2Floor(std::min(lanes, room));
     }
 
+    /// Shortens the longest tasks for as long as that adds no further wave of work-groups.
+    [[nodiscard]] std::vector<unsigned> slicesOf(const Ops& gradients) const final {
+        Ops ops = gradients;
+        std::vector<unsigned> slices(ops.size(), 1);
+        std::vector<unsigned> groupsInSlice;
+        for (Op& op : ops) {
+            shapeProduct(op);
+            groupsInSlice.push_back(tileCount(op, productTile(op, m_groupSize / WARP)));
+        }
+        std::uint64_t groups = std::reduce(groupsInSlice.begin(), groupsInSlice.end(), std::uint64_t{0});
+        const std::uint64_t wave = plentyOfGroups * groupsOnUnit();
+        const std::uint64_t most = (3 * groups + wave - 1) / wave * wave;
+        const auto length = [&](std::size_t i) { return ops[i].depth / slices[i] >> ops[i].split_shift; };
+        while (!ops.empty()) {
+            const std::size_t longest =
+                std::ranges::max(std::views::iota(std::size_t{0}, ops.size()), {}, length);
+            groups += groupsInSlice[longest];
+            if (groups > most || length(longest) < 4 * PANEL) {
+                break;
+            }
+            ++slices[longest];
+        }
+        return slices;
+    }
+
     [[nodiscard]] bool joinsChain(const Op& op) const final {
+        if (isElementwise(op)) {
+            return std::uint64_t{op.columns} * std::max(op.image.entries, 1U) <= 256;
+        }
         return !isProduct(op) ||
                std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights;
     }
@@ -78,11 +114,15 @@ public:
         double spread = 2 * launch;
         for (const Op& op : ops.rows) {
             alone += timeInOneGroup(op);
-            spread += joinsChain(op) ? timeInOneGroup(op) / divide_up(op.rows, PANEL) : launch;
+            spread +=
+                staysInRows(op) && joinsChain(op) ? timeInOneGroup(op) / divide_up(op.rows, PANEL) : launch;
         }
-        for (const Op& op : ops.gradients) {
-            alone += timeInOneGroup(op);
+        for (const Ops* list : {&ops.gradients, &ops.merges}) {
+            for (const Op& op : *list) {
+                alone += timeInOneGroup(op);
+            }
         }
+        spread += ops.merges.empty() ? 0 : launch;
         return alone < spread + (ops.updates.empty() ? 0 : launch * static_cast<double>(1 + ops.norm.size()));
     }
 
@@ -94,16 +134,23 @@ protected:
     [[nodiscard]] virtual TileSize productTile(const Op& op, unsigned warps) const = 0;
     /// Microseconds that one work-group needs for a 16 × 16 × 16 product.
     [[nodiscard]] virtual double timeOfBlock() const = 0;
+    /// Work-groups that a compute unit has the registers to run at once.
+    [[nodiscard]] virtual unsigned groupsOnUnit() const = 0;
     [[nodiscard]] unsigned groupSize() const { return m_groupSize; }
 
 private:
     [[nodiscard]] TileSize rowsTile(const Op& op) const {
+        if (op.kind >= OP_POOL) {
+            const unsigned turns = isReduction(op) || op.image.entries > 4 ? 1 : 4;
+            return {turns * m_groupSize >> op.lane_shift >> op.split_shift, 4U << op.lane_shift};
+        }
         return {m_groupSize >> op.lane_shift, op.kind == OP_LOSS ? op.columns : 16U << op.lane_shift};
     }
 
     [[nodiscard]] double timeInOneGroup(const Op& op) const {
         constexpr double epilogue = 0.04;
-        return tileCount(op, {PANEL, PANEL}) * (epilogue + timeOfBlock() * divide_up(op.depth, PANEL));
+        return tileCount(op, {PANEL, PANEL}) *
+               (epilogue + (isProduct(op) ? timeOfBlock() * divide_up(op.depth, PANEL) : 0));
     }
 
     unsigned m_groupSize;
@@ -119,14 +166,20 @@ public:
 
 private:
     static constexpr TileSize largeTile{128, 128};
+    static constexpr TileSize mediumTile{QUAD_ROWS, 2 * PANEL};
 
     void shapeProduct(Op& op) const override {
         const bool chained = isOnBatchRows(op) && joinsChain(op);
-        const bool large = !chained && std::min(op.rows, op.columns) >= 128 && op.depth >= 64 &&
-                           tileCount(op, largeTile) >= plentyOfGroups / 2;
-        op.block_rows = large ? 64 : PANEL;
-        op.block_columns = large ? 32 : PANEL;
-        if (!large) {
+        const std::uint64_t blockSteps =
+            std::uint64_t{tileCount(op, {PANEL, PANEL})} * divide_up(op.depth, PANEL);
+        if (!hasWindows(op) && !chained && std::min(op.rows, op.columns) >= 128 && op.depth >= 64 &&
+            tileCount(op, largeTile) >= plentyOfGroups * 3 / 4) {
+            op.block_rows = op.block_columns = largeTile.rows;
+        } else if (hasWindows(op) || (!chained && std::min(op.rows, op.depth) >= 64 && op.columns > PANEL &&
+                                      blockSteps > 20'000)) {
+            shapeMedium(op);
+        } else {
+            op.block_rows = op.block_columns = PANEL;
             // Split as far as there are idle warps and each still has a few steps of depth.
             const unsigned idle = chained ? warps() / divide_up(op.columns, PANEL)
                                           : warps() * plentyOfGroups / tileCount(op, {PANEL, PANEL});
@@ -135,9 +188,28 @@ private:
         }
     }
 
+    /// The most warps, side by side, that a product's columns keep busy. They share their loads of a.
+    [[nodiscard]] unsigned warpsAcross(const Op& op) const {
+        return std::gcd(divide_up(op.columns, mediumTile.columns), warps() / 2);
+    }
+
+    void shapeMedium(Op& op) const {
+        op.block_rows = mediumTile.rows;
+        op.block_columns = mediumTile.columns;
+        const unsigned idle = warps() * plentyOfGroups / tileCount(op, mediumTile);
+        op.split_shift = log2Floor(hasWindows(op) && op.kind == OP_GRADIENT
+                                       ? warps() / warpsAcross(op)
+                                       : std::min({idle, op.depth / (4 * PANEL), warps()}));
+    }
+
     [[nodiscard]] TileSize productTile(const Op& op, unsigned warps) const override {
-        if (op.block_rows > PANEL) {
+        if (op.block_rows == largeTile.rows) {
             return largeTile;
+        }
+        if (op.block_rows == mediumTile.rows) {
+            const unsigned units = this->warps() >> op.split_shift;
+            const unsigned across = std::min(warpsAcross(op), units);
+            return {units / across * mediumTile.rows, across * mediumTile.columns};
         }
         const unsigned blocks = std::max(warps >> op.split_shift, 1U);
         const unsigned across =
@@ -147,6 +219,7 @@ private:
     }
 
     [[nodiscard]] double timeOfBlock() const override { return 0.015; }
+    [[nodiscard]] unsigned groupsOnUnit() const override { return 1; }
     [[nodiscard]] unsigned warps() const { return groupSize() / WARP; }
 };
 
@@ -175,6 +248,13 @@ private:
         if (isOnBatchRows(op) && joinsChain(op)) {
             return {PANEL, covering(op.columns, groupSize())};
         }
+        if (hasWindows(op)) {
+            // Whole quads of pixels, and one slice of a gradient.
+            const unsigned columns = covering(op.columns, groupSize() / 4);
+            const unsigned tall = groupSize() * 16 / columns;
+            const bool isPlenty = op.kind != OP_GRADIENT && tileCount(op, {tall, columns}) >= plentyOfGroups;
+            return {isPlenty ? tall : unsigned{QUAD_ROWS}, columns};
+        }
         const bool shallow = op.depth <= 64;
         unsigned side = groupSize() >= 256 ? 64 : 32;
         while (!shallow && side > PANEL && tileCount(op, {side, side}) < plentyOfGroups * 3 / 4) {
@@ -188,6 +268,7 @@ private:
         return {op.block_rows, op.block_columns};
     }
     [[nodiscard]] double timeOfBlock() const override { return 0.06; }
+    [[nodiscard]] unsigned groupsOnUnit() const override { return 4; }
 };
 
 } // namespace

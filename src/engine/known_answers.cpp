@@ -3,6 +3,7 @@
 #include "engine/kernels.h"
 #include "engine/model.h"
 #include "network/initial_weights.h"
+#include "network/layer_text.h"
 #include "opencl/device_error.h"
 #include "samples/random_samples.h"
 #include "shared/random.h"
@@ -27,11 +28,17 @@ Fingerprint solve(const Kernels& kernels, const KnownAnswer& known) {
     return fingerprint(lossSum, before, model.weights());
 }
 
+std::vector<Layer> imageLayers() {
+    auto layers = parseLayers("conv5x3,pool,dropout0.1,res18x2,avgpool", Activation::Tanh);
+    layers.push_back({3, Activation::Linear});
+    return layers;
+}
+
 } // namespace
 
 const std::vector<KnownAnswer>& knownAnswers() {
     using enum Activation;
-    // Between them: both schedules, a short batch, clipping, and products small, deep and large.
+    // Between them: both schedules, a short batch, clipping, products small, deep and large, and images.
     static const std::vector<KnownAnswer> all{
         {{7, {{21, Tanh}, {18, Gelu}, {5, Linear}}, Loss::CrossEntropy, true},
          {.rate = 0.01, .batch = 19, .optimizer = Optimizer::Adam},
@@ -45,6 +52,12 @@ const std::vector<KnownAnswer>& knownAnswers() {
          900,
          1,
          {0.09466668, 0.009499999, 0.01030545}},
+        {{2 * 6 * 7, imageLayers(), Loss::CrossEntropy, true, 6, 7},
+         {.rate = 0.1, .batch = 18, .optimizer = Optimizer::Sgd, .shift = 1},
+         Schedule::Launches,
+         18,
+         2,
+         {2.123825, 1.033159, 1.337659}},
     };
     return all;
 }
@@ -61,8 +74,13 @@ Fingerprint fingerprint(double lossSum, const std::vector<float>& before, const 
 }
 
 void checkKnownAnswers(const Kernels& kernels) {
-    const double tolerance = kernels.variant.body == TileBody::TensorCores ? 0.05 : 0.002;
+    const double tolerance = kernels.variant.precision == Precision::Fp32
+                                 ? 0.002
+                                 : (kernels.variant.precision == Precision::Tf32 ? 0.05 : 0.15);
     for (const KnownAnswer& known : knownAnswers()) {
+        if (known.network.inputShape().isImage() && !kernels.variant.hasImages) {
+            continue;
+        }
         const Fingerprint found = solve(kernels, known);
         for (std::size_t i = 0; i < found.size(); ++i) {
             const double scale = known.expected[std::min<std::size_t>(i, 1)];

@@ -20,9 +20,10 @@ public:
         opencl::check(m_kernel.setArg(index, value), "preparing a kernel");
     }
 
-    void launch(const opencl::Queue& queue, unsigned groups) const {
+    void launch(const opencl::Queue& queue, unsigned groups, cl::Event* timer = nullptr) const {
         opencl::check(queue.commands.enqueueNDRangeKernel(m_kernel, cl::NullRange,
-                                                          std::size_t{groups} * m_groupSize, m_groupSize),
+                                                          std::size_t{groups} * m_groupSize, m_groupSize,
+                                                          nullptr, timer),
                       "starting a kernel");
     }
 

@@ -1,5 +1,10 @@
 #include "engine/memory_layout.h"
 
+#include "engine/way_back.h"
+#include "engine/way_forward.h"
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -9,79 +14,123 @@ namespace {
 using namespace records;
 
 constexpr unsigned maxPassRows = 4096;
+constexpr unsigned maxNormRows = 1U << 16U;
 constexpr unsigned maxBurstPasses = 8192;
 constexpr unsigned maxBurstRows = 1U << 18U;
 
-/// The most rows whose activations fit in `budget` bytes.
-unsigned rowsWithin(const Network& network, std::uint64_t budget) {
-    std::uint64_t floatsPerRow = round_up(network.inputs + 1, PANEL);
-    for (const Layer& layer : network.layers) {
-        floatsPerRow += round_up(layer.units + 1, PANEL);
+/// The most rows whose values fit in so many megabytes.
+unsigned rowsWithin(const std::vector<Tensor>& tensors, std::uint64_t megabytes) {
+    std::uint64_t floatsPerRow = 0;
+    for (const Tensor& tensor : tensors) {
+        floatsPerRow += tensor.isFolded ? 0 : round_up(tensor.columns() + 1, PANEL);
     }
-    const std::uint64_t rows = std::bit_floor(budget / sizeof(float) / floatsPerRow);
+    const std::uint64_t rows = std::bit_floor((megabytes << 20U) / sizeof(float) / floatsPerRow);
     return static_cast<unsigned>(std::clamp<std::uint64_t>(rows, PANEL, maxPassRows));
+}
+
+unsigned trainingRows(const std::vector<Node>& nodes, const std::vector<Tensor>& tensors, unsigned batch) {
+    unsigned rows = std::min(batch, rowsWithin(tensors, 128));
+    for (const Node& node : nodes) {
+        if (node.kind != NodeKind::Norm) {
+            continue;
+        }
+        if (batch > maxNormRows || (batch == 1 && node.in.pixels() == 1)) {
+            throw InputError(fmt::format("Layer {} normalises over the batch, so it needs a batch of 2 to {} "
+                                         "samples. Change the batch, or remove the layer.",
+                                         node.layer + 1, maxNormRows),
+                             "batch");
+        }
+        rows = batch;
+    }
+    return rows;
 }
 
 } // namespace
 
-MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& settings) {
-    reserve((sizeof(Burst) + maxBurstPasses * sizeof(Pass)) / sizeof(float));
+MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& settings, const Variant& variant)
+    : nodes(nodesOf(network)) {
+    const auto fill = [&](Workspace& space, std::vector<Tensor> tensors, unsigned rows, bool trains) {
+        space.tensors = std::move(tensors);
+        space.rows = rows;
+        space.maxPasses = std::min(maxBurstPasses, maxBurstRows / rows);
+        const Site site{network, variant, *this, arena, space, trains};
+        const Ops forward = addWayForward(site);
+        // Beyond this, no buffer can hold it and even the counts of rows overflow.
+        if (trains && arena.floats() <= UINT32_MAX) {
+            addWayBack(site, forward, settings.optimizer);
+        }
+        std::size_t ops = space.ops.gathers.size(); // A plan may gather once more, to open a burst.
+        for (const Ops* list : space.ops.lists()) {
+            ops += list->size();
+        }
+        space.opsStart = arena.reserve(ops * sizeof(Op) / sizeof(float));
+    };
+    const auto tensors = tensorsOf(nodes, variant, true);
+    const unsigned rows = trainingRows(nodes, tensors, settings.batch);
+    storesGradient = settings.clip > 0 || rows < settings.batch;
+
     // What a step touches comes first, within reach of the offsets that fit in an instruction.
-    training = reserveWorkspace(network, std::min(settings.batch, rowsWithin(network, 128ULL << 20U)), true);
-    storesGradient = settings.clip > 0 || training.rows < settings.batch;
-
-    const std::uint64_t firstWeight = floats;
-    for (std::size_t layer = 0; layer < network.layers.size(); ++layer) {
-        weights.push_back(reserveMatrix(network.inputsOf(layer) + 1, network.layers[layer].units));
+    arena.reserve((sizeof(Burst) + maxBurstPasses * sizeof(Pass)) / sizeof(float));
+    reserveWeights(tensors, variant, settings.clip > 0);
+    fill(training, tensors, rows, true);
+    const bool hasImages = tensors[1].shape.isImage();
+    fill(inference, tensors, rowsWithin(tensors, hasImages ? 128 : 32), false);
+    if (std::ranges::any_of(tensors, &Tensor::isFolded)) {
+        fill(inspection.emplace(), tensorsOf(nodes, variant, false), PANEL, false);
     }
-    const std::uint64_t stride = floats - firstWeight;
-    stateStride = static_cast<unsigned>(stride);
-    reserve(stride * (storesGradient ? STATE_GRADIENT : STATE_SECOND_MOMENT));
+    picks = arena.reserve(maxBurstRows);
+    scores = arena.reserve(2ULL * maxBurstRows);
+    arrivals = arena.reserve(1);
+    totals = arena.reserve(2ULL * (maxBurstPasses + maxBurstRows / SCORE_CHUNK));
+}
 
-    if (settings.clip > 0) {
-        normLevels.push_back({weights.front().start + STATE_GRADIENT * stateStride, stateStride});
-        while (normLevels.back().count > 1) {
-            const unsigned count = divide_up(normLevels.back().count, SUM_CHUNK);
-            normLevels.push_back({reserve(count), count});
+void MemoryLayout::reserveWeights(const std::vector<Tensor>& tensors, const Variant& variant, bool clips) {
+    const std::uint64_t start = arena.floats();
+    for (const Node& node : nodes) {
+        WeightBlock& block = weights.emplace_back();
+        const Tensor& in = tensors[node.input];
+        if (node.kind == NodeKind::Dense) {
+            block.spacing = in.spacing();
+        } else if (node.kind == NodeKind::Convolution) {
+            block.spacing = {in.shape.channels, round_up(in.shape.channels, runOf(in, variant))};
+        }
+        block.rows =
+            node.isProduct() ? block.spacing.place(node.fanIn()) + (node.hasBias ? 1 : 0) : node.weightRows();
+        if (block.rows > 0) {
+            block.matrix = arena.reserveMatrix(block.rows, node.out.channels);
         }
     }
+    const std::uint64_t stride = arena.floats() - start;
+    stateStart = static_cast<unsigned>(start);
+    stateStride = static_cast<unsigned>(stride);
+    arena.reserve(stride * (storesGradient ? STATE_GRADIENT : STATE_SECOND_MOMENT));
 
-    inference = reserveWorkspace(network, rowsWithin(network, 32ULL << 20U), false);
-    picks = reserve(maxBurstRows);
-    scores = reserve(2ULL * maxBurstRows);
-    arrivals = reserve(1);
-    totals = reserve(2ULL * (maxBurstPasses + maxBurstRows / SCORE_CHUNK));
-    const std::uint64_t maxOps = 4 * network.layers.size() + 16;
-    trainingOps = reserve(maxOps * sizeof(Op) / sizeof(float));
-    inferenceOps = reserve(maxOps * sizeof(Op) / sizeof(float));
-}
-
-unsigned MemoryLayout::reserve(std::uint64_t count) {
-    constexpr std::uint64_t alignment = 32; // a GPU's cache line
-    const auto start = static_cast<unsigned>(floats);
-    floats += (count + alignment - 1) / alignment * alignment;
-    return start;
-}
-
-Matrix MemoryLayout::reserveMatrix(unsigned rows, unsigned columns, bool doubled) {
-    // An odd number of 16 × 16 blocks in a panel keeps neighbouring panels out of the same cache sets.
-    const unsigned stride = (divide_up(rows, PANEL) | 1U) * PANEL * PANEL;
-    const std::uint64_t size = std::uint64_t{divide_up(columns, PANEL)} * stride;
-    return {reserve(doubled ? 2 * size : size), stride, doubled ? static_cast<unsigned>(size) : 0};
-}
-
-Workspace MemoryLayout::reserveWorkspace(const Network& network, unsigned rows, bool trains) {
-    Workspace space;
-    space.rows = rows;
-    space.maxPasses = std::min(maxBurstPasses, maxBurstRows / rows);
-    space.targets = reserveMatrix(rows, network.classifies ? 1 : network.outputs(), trains);
-    space.values.push_back(reserveMatrix(rows, network.inputs + 1, trains));
-    for (const Layer& layer : network.layers) {
-        space.values.push_back(reserveMatrix(rows, layer.units + 1));
-        const bool needed = trains || &layer == &network.layers.back();
-        space.deltas.push_back(needed ? reserveMatrix(rows, layer.units) : Matrix{});
+    if (clips) {
+        normLevels.push_back({stateStart + STATE_GRADIENT * stateStride, stateStride});
+        while (normLevels.back().count > 1) {
+            const unsigned count = divide_up(normLevels.back().count, SUM_CHUNK);
+            normLevels.push_back({arena.reserve(count), count});
+        }
     }
-    return space;
+}
+
+PassOps MemoryLayout::trainingOps(const TrainingSettings& settings) const {
+    PassOps ops = training.ops;
+    const unsigned flags = liveFlags(settings);
+    for (Ops* list : {&ops.gradients, &ops.merges, &ops.updates}) {
+        for (Op& op : *list) {
+            op.flags |= flags & (FLAG_MOMENTUM | FLAG_DECAYS);
+        }
+    }
+    ops.gathers.front().flags |= nodes.front().in.isImage() ? flags & FLAG_BY_PIXEL : 0;
+    return ops;
+}
+
+unsigned liveFlags(const TrainingSettings& settings) {
+    const bool momentum = settings.optimizer >= Optimizer::Adam ||
+                          (settings.optimizer != Optimizer::RmsProp && settings.momentum > 0);
+    return flagIf(momentum, FLAG_MOMENTUM) | flagIf(settings.l1 > 0 || settings.l2 > 0, FLAG_DECAYS) |
+           flagIf(settings.augments(), FLAG_BY_PIXEL);
 }
 
 } // namespace epochscope

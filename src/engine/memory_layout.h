@@ -1,20 +1,10 @@
 #pragma once
 
+#include "engine/arena.h"
+#include "engine/workspace.h"
 #include "network/training_settings.h"
-#include "shared/records.h"
-
-#include <vector>
 
 namespace epochscope {
-
-/// The matrices that one pass of rows goes through.
-struct Workspace {
-    unsigned rows = 0;
-    unsigned maxPasses = 0; ///< In one burst.
-    records::Matrix targets{};
-    std::vector<records::Matrix> values; ///< The inputs, then each layer's outputs.
-    std::vector<records::Matrix> deltas; ///< For each layer. Inference has only the last, for its answers.
-};
 
 /// An array of partial sums on the way to the gradient's norm.
 struct SumLevel {
@@ -22,31 +12,36 @@ struct SumLevel {
     unsigned count = 0;
 };
 
-/// Where everything lies in a model's one buffer, in floats. The same for every device.
+/// Where everything lies in a model's one buffer, in floats, and the ops that work on it.
 /// Offsets are meaningless if `bytes()` is more than a buffer can hold.
 struct MemoryLayout {
-    MemoryLayout(const Network& network, const TrainingSettings& settings);
+    /// Throws an InputError if the network cannot train with such a batch.
+    MemoryLayout(const Network& network, const TrainingSettings& settings, const Variant& variant);
 
-    [[nodiscard]] std::uint64_t bytes() const { return floats * sizeof(float); }
+    [[nodiscard]] std::uint64_t bytes() const { return arena.floats() * sizeof(float); }
+    /// The training ops, with the flags that follow from live settings.
+    [[nodiscard]] PassOps trainingOps(const TrainingSettings& settings) const;
 
+    std::vector<Node> nodes;
+    std::vector<WeightBlock> weights; ///< For each node.
+    unsigned stateStart = 0;
+    unsigned stateStride = 0;
+    bool storesGradient = false;      ///< For clipping, or for a batch of several passes.
+    std::vector<SumLevel> normLevels; ///< From the gradient itself down to one number. Only for clipping.
     Workspace training;
     Workspace inference;
-    bool storesGradient = false; ///< For clipping, or for a batch of several passes.
-    std::vector<records::Matrix> weights;
-    unsigned stateStride = 0;
-    std::vector<SumLevel> normLevels; ///< From the gradient itself down to one number. Only for clipping.
+    std::optional<Workspace> inspection; ///< Keeps every tensor, if `inference` does not.
     unsigned picks = 0;
     unsigned scores = 0;
     unsigned arrivals = 0; ///< Just before the totals, to be read with them.
     unsigned totals = 0;
-    unsigned trainingOps = 0;
-    unsigned inferenceOps = 0;
-    std::uint64_t floats = 0;
+    Arena arena;
 
 private:
-    unsigned reserve(std::uint64_t count);
-    records::Matrix reserveMatrix(unsigned rows, unsigned columns, bool doubled = false);
-    Workspace reserveWorkspace(const Network& network, unsigned rows, bool trains);
+    void reserveWeights(const std::vector<Tensor>& tensors, const Variant& variant, bool clips);
 };
+
+/// Of the live settings, ops depend only on these flags.
+unsigned liveFlags(const TrainingSettings& settings);
 
 } // namespace epochscope

@@ -18,10 +18,10 @@ double biasCorrection(double decay, std::uint64_t steps) {
     return count * (1 - decay) > 20 ? 1 : 1 / (1 - std::pow(decay, count));
 }
 
-Burst tuningOf(const Network& network, const TrainingSettings& settings, bool shuffles) {
+Burst tuningOf(const Network& network, const TrainingSettings& settings, bool trains) {
     Burst burst{};
     burst.output_share = 1 / static_cast<float>(network.outputs());
-    burst.shuffles = shuffles ? 1 : 0;
+    burst.shuffles = trains ? 1 : 0;
     burst.seed = settings.seed;
     burst.momentum = static_cast<float>(settings.momentum);
     burst.second_decay = static_cast<float>(secondMomentDecay(settings.optimizer));
@@ -29,12 +29,14 @@ Burst tuningOf(const Network& network, const TrainingSettings& settings, bool sh
     burst.l1 = static_cast<float>(settings.l1);
     burst.l2 = static_cast<float>(settings.l2);
     burst.clip = static_cast<float>(settings.clip);
+    burst.augmentation = trains ? settings.augmentation() : Augmentation{};
     return burst;
 }
 
 /// Runs any number of passes, in bursts that fit the workspace.
-std::vector<Score> runPasses(PlanRunner& runner, const Workspace& space, const DeviceSamples& data,
-                             const Burst& tuning, std::span<const Pass> passes) {
+std::vector<Score> runPasses(PlanRunner& runner, const DeviceSamples& data, const Burst& tuning,
+                             std::span<const Pass> passes) {
+    const Workspace& space = runner.space();
     std::vector<Score> scores;
     for (std::size_t first = 0; first < passes.size(); first += space.maxPasses) {
         const auto some =
@@ -45,6 +47,30 @@ std::vector<Score> runPasses(PlanRunner& runner, const Workspace& space, const D
     return scores;
 }
 
+std::vector<Pass> inferencePasses(const Workspace& space, std::uint32_t rows) {
+    std::vector<Pass> passes;
+    for (Pass pass{}; pass.position < rows; pass.position += pass.rows) {
+        pass.rows = std::min(space.rows, rows - pass.position);
+        passes.push_back(pass);
+    }
+    return passes;
+}
+
+DeviceMemory::Placing placingOf(const MemoryLayout& layout, std::size_t node, StateArray array) {
+    Matrix matrix = layout.weights[node].matrix;
+    matrix.start += array * layout.stateStride;
+    return {matrix, layout.nodes[node].out.channels, layout.weights[node].spacing};
+}
+
+/// Calls `copy(placing, the node's part of values)` for each node that has weights.
+void forEachBlock(const MemoryLayout& layout, StateArray array, auto values, const auto& copy) {
+    for (std::size_t i = 0; i < layout.nodes.size(); ++i) {
+        if (const Node& node = layout.nodes[i]; node.weightRows() > 0) {
+            copy(placingOf(layout, i, array), values.subspan(node.firstWeight, node.weightCount()));
+        }
+    }
+}
+
 } // namespace
 
 Model::Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings,
@@ -52,21 +78,33 @@ Model::Model(const Kernels& training, const Kernels& exact, Network network, con
     : m_network(std::move(network)), m_settings(settings) {
     validate(m_network);
     validateSettings(m_settings);
-    m_memory = std::make_unique<DeviceMemory>(training.queue, m_network, settings);
+    m_memory =
+        std::make_unique<DeviceMemory>(training.queue, MemoryLayout(m_network, settings, training.variant));
+    const auto runnerOf = [&](const Workspace& space) {
+        return std::make_unique<PlanRunner>(exact, *m_memory, space, space.ops, Schedule::Launches);
+    };
     const MemoryLayout& layout = m_memory->layout();
-    m_inference = std::make_unique<PlanRunner>(exact, *m_memory, layout.inference, layout.inferenceOps,
-                                               inferenceOps(m_network, layout), Schedule::Launches);
+    m_inference = runnerOf(layout.inference);
+    m_inspection = layout.inspection ? runnerOf(*layout.inspection) : nullptr;
     planTraining(training, schedule);
 }
 
 void Model::planTraining(const Kernels& kernels, Schedule schedule) {
     const MemoryLayout& layout = m_memory->layout();
-    m_training = std::make_unique<PlanRunner>(kernels, *m_memory, layout.training, layout.trainingOps,
-                                              trainingOps(m_network, m_settings, layout), schedule);
+    m_training = std::make_unique<PlanRunner>(kernels, *m_memory, layout.training,
+                                              layout.trainingOps(m_settings), schedule);
     m_specializer = std::make_unique<Specializer>(kernels, m_training->plan());
 }
 
 Model::~Model() = default;
+
+const std::vector<Node>& Model::nodes() const {
+    return m_memory->layout().nodes;
+}
+
+const Variant& Model::variant() const {
+    return m_specializer->general().variant;
+}
 
 Schedule Model::schedule() const {
     return m_training->plan().schedule;
@@ -77,7 +115,7 @@ void Model::retune(const TrainingSettings& settings) {
     if (!m_settings.differsOnlyLive(settings)) {
         throw std::invalid_argument("Only live settings can change during a run.");
     }
-    if (optimizerFlags(std::exchange(m_settings, settings)) != optimizerFlags(settings)) {
+    if (liveFlags(std::exchange(m_settings, settings)) != liveFlags(settings)) {
         planTraining(m_specializer->general(), schedule());
     }
 }
@@ -93,40 +131,33 @@ ModelState Model::save() const {
     return {m_step, weights(), readState(STATE_FIRST_MOMENT), readState(STATE_SECOND_MOMENT)};
 }
 
-Matrix Model::stateMatrix(std::size_t layer, StateArray array) const {
-    Matrix matrix = m_memory->layout().weights[layer];
-    matrix.start += array * m_memory->layout().stateStride;
-    return matrix;
-}
-
-std::vector<float> Model::layerWeights(std::size_t layer, unsigned rows) const {
-    const unsigned units = m_network.layers.at(layer).units;
-    std::vector<float> values(std::size_t{std::clamp(rows, 1U, m_network.inputsOf(layer) + 1)} * units);
-    m_memory->readMatrix(stateMatrix(layer, STATE_WEIGHTS), units, values);
+std::vector<float> Model::nodeWeights(std::size_t node, unsigned rows) const {
+    std::vector<float> values(std::size_t{std::min(rows, nodes().at(node).weightRows())} *
+                              nodes()[node].out.channels);
+    if (!values.empty()) {
+        m_memory->readMatrix(placingOf(m_memory->layout(), node, STATE_WEIGHTS), values);
+    }
     return values;
 }
 
 std::vector<float> Model::readState(StateArray array) const {
     std::vector<float> values(m_network.weightCount());
-    for (std::size_t layer = 0, at = 0; layer < m_network.layers.size(); at += m_network.weightsOf(layer++)) {
-        m_memory->readMatrix(stateMatrix(layer, array), m_network.layers[layer].units,
-                             std::span(values).subspan(at, m_network.weightsOf(layer)));
-    }
+    forEachBlock(m_memory->layout(), array, std::span(values),
+                 std::bind_front(&DeviceMemory::readMatrix, m_memory.get()));
     return values;
 }
 
 void Model::writeState(StateArray array, const std::vector<float>& values) {
     if (values.empty()) {
-        m_memory->clear(stateMatrix(0, array).start, m_memory->layout().stateStride);
+        const MemoryLayout& layout = m_memory->layout();
+        m_memory->clear(layout.stateStart + array * layout.stateStride, layout.stateStride);
         return;
     }
     if (values.size() != m_network.weightCount()) {
         throw std::invalid_argument("The weights belong to a network of another shape.");
     }
-    for (std::size_t layer = 0, at = 0; layer < m_network.layers.size(); at += m_network.weightsOf(layer++)) {
-        m_memory->writeMatrix(stateMatrix(layer, array), m_network.layers[layer].units,
-                              std::span(values).subspan(at, m_network.weightsOf(layer)));
-    }
+    forEachBlock(m_memory->layout(), array, std::span(values),
+                 std::bind_front(&DeviceMemory::writeMatrix, m_memory.get()));
 }
 
 void Model::expectFit(const DeviceSamples& data, bool needsTargets) const {
@@ -207,8 +238,7 @@ std::vector<Score> Model::takeSteps(const DeviceSamples& data, std::span<const d
     for (const double rate : rates) {
         addPassesOfStep(passes, data.count(), rate);
     }
-    const auto passScores = runPasses(*m_training, m_memory->layout().training, data,
-                                      tuningOf(m_network, m_settings, true), passes);
+    const auto passScores = runPasses(*m_training, data, tuningOf(m_network, m_settings, true), passes);
     std::vector<Score> scores(rates.size());
     for (std::size_t pass = 0, step = 0; pass < passes.size(); step += passes[pass++].closes_step) {
         scores[step] += passScores[pass];
@@ -216,52 +246,56 @@ std::vector<Score> Model::takeSteps(const DeviceSamples& data, std::span<const d
     return scores;
 }
 
-std::vector<Pass> Model::inferencePasses(std::uint32_t rows) const {
-    std::vector<Pass> passes;
-    for (Pass pass{}; pass.position < rows; pass.position += pass.rows) {
-        pass.rows = std::min(m_memory->layout().inference.rows, rows - pass.position);
-        passes.push_back(pass);
-    }
-    return passes;
+std::vector<StageTime> Model::profile(const DeviceSamples& data, double rate) {
+    train(data, std::vector(2, rate));
+    m_training->startTiming();
+    train(data, std::vector(9, rate));
+    return m_training->stopTiming();
 }
 
 Score Model::evaluate(const DeviceSamples& data) {
     expectFit(data, true);
     Score total;
-    for (const Score& score :
-         runPasses(*m_inference, m_memory->layout().inference, data, tuningOf(m_network, m_settings, false),
-                   inferencePasses(data.count()))) {
+    for (const Score& score : runPasses(*m_inference, data, tuningOf(m_network, m_settings, false),
+                                        inferencePasses(m_inference->space(), data.count()))) {
         total += score;
     }
     return total;
 }
 
-std::vector<std::vector<float>> Model::infer(const DeviceSamples& data, std::size_t firstLayer) {
+std::vector<std::vector<float>> Model::infer(PlanRunner& runner, const DeviceSamples& data,
+                                             std::size_t firstLayer) {
     expectFit(data, false);
-    const Workspace& space = m_memory->layout().inference;
-    std::vector<std::vector<float>> results;
-    for (std::size_t layer = firstLayer; layer < m_network.layers.size(); ++layer) {
-        results.emplace_back(std::size_t{data.count()} * m_network.layers[layer].units);
+    const Workspace& space = runner.space();
+    std::vector<DeviceMemory::Placing> outputs(m_network.layers.size() - firstLayer);
+    for (std::size_t i = 0; i < nodes().size(); ++i) {
+        if (const Node& node = nodes()[i]; node.layer >= firstLayer) {
+            outputs[node.layer - firstLayer] = {i + 1 == nodes().size() ? space.deltas.back()
+                                                                        : space.values[i + 1],
+                                                node.out.count(),
+                                                {},
+                                                space.tensors[i + 1].spacing()};
+        }
     }
-    for (const Pass& pass : inferencePasses(data.count())) {
-        m_inference->run(data, tuningOf(m_network, m_settings, false), std::span(&pass, 1));
-        for (std::size_t layer = firstLayer; layer < m_network.layers.size(); ++layer) {
-            const std::size_t units = m_network.layers[layer].units;
-            m_memory->readMatrix(
-                layer + 1 == m_network.layers.size() ? space.deltas.back() : space.values[layer + 1],
-                m_network.layers[layer].units,
-                std::span(results[layer - firstLayer]).subspan(pass.position * units, pass.rows * units));
+    std::vector<std::vector<float>> results(outputs.size());
+    for (const Pass& pass : inferencePasses(space, data.count())) {
+        runner.run(data, tuningOf(m_network, m_settings, false), std::span(&pass, 1));
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            const std::size_t width = outputs[i].columns;
+            results[i].resize(data.count() * width);
+            m_memory->readMatrix(outputs[i],
+                                 std::span(results[i]).subspan(pass.position * width, pass.rows * width));
         }
     }
     return results;
 }
 
 std::vector<float> Model::predict(const DeviceSamples& data) {
-    return std::move(infer(data, m_network.layers.size() - 1).back());
+    return std::move(infer(*m_inference, data, m_network.layers.size() - 1).back());
 }
 
 std::vector<std::vector<float>> Model::activations(const DeviceSamples& data) {
-    return infer(data, 0);
+    return infer(m_inspection ? *m_inspection : *m_inference, data, 0);
 }
 
 } // namespace epochscope

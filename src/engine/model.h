@@ -4,7 +4,10 @@
 #include "engine/model_state.h"
 #include "engine/schedule.h"
 #include "engine/score.h"
+#include "engine/stage_time.h"
 #include "engine/urgency.h"
+#include "engine/variant.h"
+#include "network/nodes.h"
 #include "network/training_settings.h"
 #include "shared/records.h"
 
@@ -33,7 +36,9 @@ public:
     ~Model();
 
     [[nodiscard]] const Network& network() const { return m_network; }
+    [[nodiscard]] const std::vector<Node>& nodes() const;
     [[nodiscard]] const TrainingSettings& settings() const { return m_settings; }
+    [[nodiscard]] const Variant& variant() const;
     [[nodiscard]] Schedule schedule() const;
     [[nodiscard]] std::uint64_t step() const { return m_step; }
 
@@ -43,8 +48,8 @@ public:
     void load(const ModelState& state);
     [[nodiscard]] ModelState save() const;
     [[nodiscard]] std::vector<float> weights() const { return readState(records::STATE_WEIGHTS); }
-    /// The first rows of a layer's weights, for a picture of a network too large to fetch whole.
-    [[nodiscard]] std::vector<float> layerWeights(std::size_t layer, unsigned rows) const;
+    /// The first rows of a node's weights, for a picture of a network too large to fetch whole.
+    [[nodiscard]] std::vector<float> nodeWeights(std::size_t node, unsigned rows) const;
 
     /// Takes a step at each of `rates`, and returns how each batch scored before its step.
     std::vector<Score> train(const DeviceSamples& data, std::span<const double> rates);
@@ -53,6 +58,9 @@ public:
     /// gives the same bits there as the general one.
     void specialize(Urgency urgency);
     [[nodiscard]] bool isSpecialized() const;
+
+    /// Trains for a few steps at `rate` and times their stages. The schedule must be Launches.
+    std::vector<StageTime> profile(const DeviceSamples& data, double rate);
 
     Score evaluate(const DeviceSamples& data);
 
@@ -64,14 +72,13 @@ public:
 private:
     void planTraining(const Kernels& kernels, Schedule schedule);
     void expectFit(const DeviceSamples& data, bool needsTargets) const;
-    [[nodiscard]] records::Matrix stateMatrix(std::size_t layer, records::StateArray array) const;
     [[nodiscard]] std::vector<float> readState(records::StateArray array) const;
     void writeState(records::StateArray array, const std::vector<float>& values);
     std::vector<Score> takeSteps(const DeviceSamples& data, std::span<const double> rates);
     void trySpecialized(const DeviceSamples& data, double rate);
     void addPassesOfStep(std::vector<records::Pass>& passes, std::uint32_t rows, double rate);
-    [[nodiscard]] std::vector<records::Pass> inferencePasses(std::uint32_t rows) const;
-    std::vector<std::vector<float>> infer(const DeviceSamples& data, std::size_t firstLayer);
+    std::vector<std::vector<float>> infer(PlanRunner& runner, const DeviceSamples& data,
+                                          std::size_t firstLayer);
 
     Network m_network;
     TrainingSettings m_settings;
@@ -79,6 +86,7 @@ private:
     std::unique_ptr<DeviceMemory> m_memory;
     std::unique_ptr<PlanRunner> m_training;
     std::unique_ptr<PlanRunner> m_inference;
+    std::unique_ptr<PlanRunner> m_inspection; ///< Null if inference keeps every layer's outputs.
     std::unique_ptr<Specializer> m_specializer;
 };
 

@@ -1,6 +1,9 @@
 #include "engine/plan.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <span>
 
 namespace epochscope {
 namespace {
@@ -31,7 +34,9 @@ public:
     /// Each group takes its own rows through as many ops as it can. `extras` need none of the ops,
     /// and go beside the turn from forward to backward, which leaves most of the device idle.
     void addInOrder(const Ops& ops, const Ops& extras) {
-        const auto joins = [&](const Op& op) { return !alone() && m_tiling.joinsChain(op); };
+        const auto joins = [&](const Op& op) {
+            return !alone() && staysInRows(op) && m_tiling.joinsChain(op);
+        };
         const auto turn = std::ranges::find(ops, OP_BACKWARD, &Op::kind);
         for (auto first = ops.begin(); first != ops.end();) {
             const auto end = joins(*first) ? std::find_if_not(first, ops.end(), joins) : first + 1;
@@ -100,7 +105,7 @@ private:
         ++m_plan.stages.back().ops;
     }
 
-    void waitInGroup(bool wanted) { m_plan.ops.back().flags |= wanted ? unsigned{FLAG_WAIT} : 0U; }
+    void waitInGroup(bool wanted) { m_plan.ops.back().flags |= flagIf(wanted, FLAG_WAIT); }
 
     const Tiling& m_tiling;
     Plan m_plan;
@@ -109,14 +114,28 @@ private:
 
 } // namespace
 
+std::string describe(const Plan& plan, const Stage& stage) {
+    static constexpr std::array names{"gather",  "targets",       "forward",   "loss",      "backward",
+                                      "learn",   "gradient",      "squares",   "sum",       "update",
+                                      "pool",    "unpool",        "dropout",   "normalise", "unnormalise",
+                                      "moments", "delta moments", "add slices"};
+    static_assert(names.size() == OP_ADD_SLICES + 1);
+    std::string text;
+    for (const Op& op : std::span(plan.ops).subspan(stage.firstOp, stage.ops)) {
+        text += fmt::format("{}{} {}×{}", text.empty() ? "" : ", ", names.at(op.kind), op.rows, op.columns);
+        text += isProduct(op) ? fmt::format("×{}", op.depth) : "";
+    }
+    return text;
+}
+
 Plan makePlan(PassOps ops, const Tiling& tiling, Schedule schedule) {
-    for (Ops* list : {&ops.gathers, &ops.rows, &ops.gradients, &ops.norm, &ops.updates}) {
+    for (Ops* list : ops.lists()) {
         for (Op& op : *list) {
             tiling.shape(op);
         }
     }
     if (schedule == Schedule::Automatic) {
-        schedule = tiling.prefersOneGroup(ops) ? Schedule::OneGroup : Schedule::Launches;
+        schedule = tiling.prefersOneGroup(ops) ? Schedule::OneGroup : Schedule::Resident;
     }
 
     Planner planner(tiling, schedule);
@@ -132,6 +151,7 @@ Plan makePlan(PassOps ops, const Tiling& tiling, Schedule schedule) {
     }
     planner.addInOrder(ops.rows, ops.gathers);
     planner.addSideBySide(ops.gradients);
+    planner.addSideBySide(ops.merges);
     for (const Op& level : ops.norm) {
         planner.addSideBySide({level});
     }

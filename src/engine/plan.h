@@ -21,6 +21,9 @@ struct Plan {
     std::vector<Stage> stages; ///< With Schedule::OneGroup there is one.
 };
 
+/// "forward 128×10×129, loss 128×10".
+std::string describe(const Plan& plan, const Stage& stage);
+
 Plan makePlan(PassOps ops, const Tiling& tiling, Schedule schedule);
 
 } // namespace epochscope

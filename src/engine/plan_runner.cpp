@@ -11,31 +11,35 @@ namespace epochscope {
 
 using namespace records;
 
-PlanRunner::PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Workspace& space,
-                       unsigned opsOffset, PassOps ops, Schedule schedule)
-    : m_queue(kernels.queue), m_memory(memory), m_passRows(space.rows), m_opsOffset(opsOffset),
+PlanRunner::PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Workspace& space, PassOps ops,
+                       Schedule schedule)
+    : m_queue(kernels.queue), m_memory(memory), m_space(space),
       m_plan(
           makePlan(std::move(ops), *Tiling::create(kernels.variant, m_queue->device.computeUnits), schedule)),
       m_pickSamples(kernels.program, "pick_samples", kernels.variant.groupSize, memory),
       m_runOps(kernels.program, "run_ops", kernels.variant.groupSize, memory),
+      m_runLightOps(kernels.program, kernels.variant.groupSize > 1 ? "run_light_ops" : "run_ops",
+                    kernels.variant.groupSize, memory),
       m_totalScores(kernels.program, "total_scores", kernels.variant.groupSize, memory) {
-    m_memory.write(m_opsOffset, std::as_bytes(std::span(m_plan.ops)));
+    m_memory.write(m_space.opsStart, std::as_bytes(std::span(m_plan.ops)));
 }
 
 std::vector<Score> PlanRunner::run(const DeviceSamples& data, Burst tuning, std::span<const Pass> passes) {
-    writeBurst(data, tuning, passes);
-    const auto bindSamples = [&](Launcher& kernel) {
-        kernel.set(1, data.m_buffers->inputs);
-        kernel.set(2, data.m_buffers->targets);
-    };
-    bindSamples(m_runOps);
-    std::ranges::for_each(m_specialized.launchers, bindSamples);
-    m_pickSamples.set(1, data.m_buffers->rows);
-    m_pickSamples.launchOverItems(*m_queue, passes.size() * m_passRows);
+    if (data.streams() && !(m_stream && m_stream->suits(data))) {
+        m_stream.emplace(*m_queue, data, m_space.rows);
+    }
+    const Burst burst = writeBurst(data, tuning, passes);
+    m_pickSamples.set(1, data.streams() ? cl::Buffer() : data.m_buffers->rows);
+    m_pickSamples.launchOverItems(*m_queue, passes.size() * m_space.rows);
     if (m_specialized.residentGroups > 0) {
         m_memory.backUpState();
     }
-    launchStages(passes);
+    if (data.streams()) {
+        launchStreamed(data, burst, passes);
+    } else {
+        bindSamples(data.m_buffers->inputs, data.m_buffers->targets);
+        launchPasses(passes, 0, burst.passes);
+    }
     if (auto scores = readScores(passes)) {
         return std::move(*scores);
     }
@@ -48,9 +52,9 @@ void PlanRunner::useKernels(SpecializedKernels kernels) {
     m_specialized = std::move(kernels);
 }
 
-void PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<const Pass> passes) {
+Burst PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<const Pass> passes) {
     burst.passes = static_cast<unsigned>(passes.size());
-    burst.pass_rows = m_passRows;
+    burst.pass_rows = m_space.rows;
     burst.picks = m_memory.layout().picks;
     burst.scores = m_memory.layout().scores;
     burst.arrivals = m_memory.layout().arrivals;
@@ -61,45 +65,99 @@ void PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<co
     burst.has_targets = data.samples().targets.empty() ? 0 : 1;
     burst.byte_scale = data.samples().byteScale;
     burst.byte_offset = data.samples().byteOffset;
+    burst.ring_passes = data.streams() ? m_stream->ringPasses() : 0;
 
     std::vector<std::byte> head(sizeof burst + passes.size_bytes());
     std::memcpy(head.data(), &burst, sizeof burst);
     std::memcpy(head.data() + sizeof burst, passes.data(), passes.size_bytes());
     m_memory.write(0, head);
+    return burst;
 }
 
-void PlanRunner::launchStages(std::span<const Pass> passes) {
-    if (m_plan.opening.ops > 0) {
+void PlanRunner::bindSamples(const cl::Buffer& inputs, const cl::Buffer& targets) {
+    const auto bind = [&](Launcher& kernel) {
+        kernel.set(1, inputs);
+        kernel.set(2, targets);
+    };
+    bind(m_runOps);
+    bind(m_runLightOps);
+    std::ranges::for_each(m_specialized.launchers, bind);
+}
+
+void PlanRunner::launchStreamed(const DeviceSamples& data, const Burst& burst, std::span<const Pass> passes) {
+    bindSamples(m_stream->inputs(), m_stream->targets());
+    // The last pass of each stretch may gather the first of the next.
+    const unsigned stretch = burst.ring_passes - 1;
+    for (unsigned first = 0; first < burst.passes; first += stretch) {
+        m_stream->send(*m_queue, data, burst, passes, first == 0 ? 0 : first + 1,
+                       std::min(first + stretch + 1, burst.passes));
+        launchPasses(passes, first, std::min(first + stretch, burst.passes));
+    }
+}
+
+void PlanRunner::launchPasses(std::span<const Pass> passes, unsigned first, unsigned end) {
+    if (m_plan.opening.ops > 0 && first == 0) {
         launchStage(m_runOps, m_plan.opening, 0, 1);
     }
-    const auto count = static_cast<unsigned>(passes.size());
     if (m_specialized.residentGroups > 0) {
-        launchStage(m_specialized.launchers.front(), {.groups = m_specialized.residentGroups}, 0, count);
+        launchStage(m_specialized.launchers.front(), {.groups = m_specialized.residentGroups}, first,
+                    end - first);
         return;
     }
-    const unsigned passesAtOnce = m_plan.schedule == Schedule::OneGroup ? count : 1;
-    for (unsigned pass = 0; pass < count; pass += passesAtOnce) {
+    const unsigned passesAtOnce = m_plan.schedule == Schedule::OneGroup ? end - first : 1;
+    for (unsigned pass = first; pass < end; pass += passesAtOnce) {
         for (std::size_t i = 0; i < m_plan.stages.size(); ++i) {
             Stage stage = m_plan.stages[i];
             if (const Op& op = m_plan.ops[stage.firstOp]; (op.flags & FLAG_INFERENCE) != 0) {
-                stage.groups = divide_up(passes[pass].rows, op.tile_rows) * op.tiles_across;
+                stage.groups =
+                    divide_up(rows_of_samples(&op, passes[pass].rows), op.tile_rows) * op.tiles_across;
             }
             if (!stage.onlyAtStepEnd || passes[pass].closes_step != 0) {
-                launchStage(isSpecialized() ? m_specialized.launchers[i] : m_runOps, stage, pass,
-                            passesAtOnce);
+                launchStage(launcherOf(i), stage, pass, passesAtOnce,
+                            m_timers.empty() ? nullptr : &m_timers[i].emplace_back());
             }
         }
     }
 }
 
-void PlanRunner::launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes) {
+Launcher& PlanRunner::launcherOf(std::size_t stage) {
+    if (isSpecialized()) {
+        return m_specialized.launchers[stage];
+    }
+    const auto ops = std::span(m_plan.ops).subspan(m_plan.stages[stage].firstOp, m_plan.stages[stage].ops);
+    return std::ranges::all_of(ops, [](const Op& op) { return op.kind >= OP_POOL; }) ? m_runLightOps
+                                                                                     : m_runOps;
+}
+
+void PlanRunner::launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes,
+                             cl::Event* timer) {
     constexpr unsigned opFloats = sizeof(Op) / sizeof(float);
-    kernel.set(3, cl_uint4{{m_opsOffset + stage.firstOp * opFloats, stage.ops, firstPass, passes}});
-    kernel.launch(*m_queue, stage.groups);
+    kernel.set(3, cl_uint4{{m_space.opsStart + stage.firstOp * opFloats, stage.ops, firstPass, passes}});
+    kernel.launch(*m_queue, stage.groups, timer);
+}
+
+void PlanRunner::startTiming() {
+    m_timers.resize(m_plan.stages.size());
+}
+
+std::vector<StageTime> PlanRunner::stopTiming() {
+    std::vector<StageTime> times;
+    for (const auto& timers : std::exchange(m_timers, {})) {
+        std::vector<cl_ulong> nanoseconds(timers.size());
+        std::ranges::transform(timers, nanoseconds.begin(), [](const cl::Event& timer) {
+            return timer.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                   timer.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+        });
+        std::ranges::sort(nanoseconds);
+        const Stage& stage = m_plan.stages[times.size()];
+        times.push_back({describe(m_plan, stage), stage.groups,
+                         static_cast<double>(nanoseconds.at(timers.size() / 2)) / 1000});
+    }
+    return times;
 }
 
 std::optional<std::vector<Score>> PlanRunner::readScores(std::span<const Pass> passes) {
-    const unsigned chunks = divide_up(m_passRows, SCORE_CHUNK);
+    const unsigned chunks = divide_up(m_space.rows, SCORE_CHUNK);
     m_totalScores.launchOverItems(*m_queue, passes.size() * chunks);
     const std::size_t first = m_memory.layout().totals - m_memory.layout().arrivals;
     std::vector<float> totals(first + passes.size() * chunks * 2);

@@ -4,7 +4,9 @@
 #include "engine/kernels.h"
 #include "engine/launcher.h"
 #include "engine/plan.h"
+#include "engine/sample_stream.h"
 #include "engine/score.h"
+#include "engine/stage_time.h"
 
 #include <optional>
 
@@ -13,10 +15,11 @@ namespace epochscope {
 /// Launches a plan's stages on a model's memory.
 class PlanRunner {
 public:
-    /// Keeps the plan's ops in `memory` from `opsOffset` on.
-    PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Workspace& space, unsigned opsOffset,
-               PassOps ops, Schedule schedule);
+    /// Keeps the plan's ops in the workspace.
+    PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Workspace& space, PassOps ops,
+               Schedule schedule);
 
+    [[nodiscard]] const Workspace& space() const { return m_space; }
     [[nodiscard]] const Plan& plan() const { return m_plan; }
 
     /// Uses these from now on. None means the general kernel.
@@ -28,22 +31,34 @@ public:
     std::vector<Score> run(const DeviceSamples& data, records::Burst tuning,
                            std::span<const records::Pass> passes);
 
+    /// Between these two, each launch is timed. A stage's time is the median of its launches.
+    void startTiming();
+    std::vector<StageTime> stopTiming();
+
 private:
-    void writeBurst(const DeviceSamples& data, records::Burst burst, std::span<const records::Pass> passes);
-    void launchStages(std::span<const records::Pass> passes);
-    void launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes);
+    records::Burst writeBurst(const DeviceSamples& data, records::Burst burst,
+                              std::span<const records::Pass> passes);
+    void bindSamples(const cl::Buffer& inputs, const cl::Buffer& targets);
+    void launchStreamed(const DeviceSamples& data, const records::Burst& burst,
+                        std::span<const records::Pass> passes);
+    void launchPasses(std::span<const records::Pass> passes, unsigned first, unsigned end);
+    Launcher& launcherOf(std::size_t stage);
+    void launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes,
+                     cl::Event* timer = nullptr);
     /// Nothing if a resident grid gave up waiting.
     std::optional<std::vector<Score>> readScores(std::span<const records::Pass> passes);
 
     std::shared_ptr<const opencl::Queue> m_queue;
     DeviceMemory& m_memory;
-    unsigned m_passRows;
-    unsigned m_opsOffset;
+    const Workspace& m_space;
     Plan m_plan;
     Launcher m_pickSamples;
     Launcher m_runOps;
+    Launcher m_runLightOps;
     Launcher m_totalScores;
     SpecializedKernels m_specialized;
+    std::optional<SampleStream> m_stream;
+    std::vector<std::vector<cl::Event>> m_timers; ///< For each stage, while timing.
 };
 
 } // namespace epochscope

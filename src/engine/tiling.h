@@ -22,6 +22,9 @@ public:
     /// alone, never from the schedule or the device's size.
     virtual void shape(records::Op& op) const = 0;
 
+    /// Into how many slices to cut the depth of each of a pass's convolution gradients. The same holds.
+    [[nodiscard]] virtual std::vector<unsigned> slicesOf(const Ops& gradients) const = 0;
+
     /// Whether an op on a batch's rows is best done by the group that holds those rows already.
     [[nodiscard]] virtual bool joinsChain(const records::Op& op) const = 0;
     /// The rows that such a group holds.

@@ -1,7 +1,7 @@
 #include "engine/variant.h"
 
 #include "engine/kernel_files.h"
-#include "network/training_settings.h"
+#include "network/nodes.h"
 
 #include <fmt/core.h>
 
@@ -23,16 +23,39 @@ std::string defineChoices(std::string_view prefix, Choices choices) {
     return lines;
 }
 
+std::string defineNorm() {
+    return fmt::format("#define NORM_EPSILON {}f\n#define NORM_DECAY {}f\n"
+                       "enum {{ NORM_SCALE = {}, NORM_SHIFT = {}, NORM_MEAN = {}, NORM_VARIANCE = {} }};\n",
+                       normEpsilon, normDecay, +ScaleRow, +ShiftRow, +MeanRow, +VarianceRow);
+}
+
 std::vector<std::string_view> filesOf(const Variant& variant) {
-    std::vector<std::string_view> files{
-        "vector.cl", "shared/records.h", "shared/random.h", "context.cl", "activation.cl",     "optimizer.cl",
-        "loss.cl",   "epilogue.cl",      "gather.cl",       "scoring.cl", "stored_gradient.cl"};
+    std::vector<std::string_view> files{"vector.cl",
+                                        "shared/random.h",
+                                        "shared/augmentation.h",
+                                        "shared/records.h",
+                                        "context.cl",
+                                        "activation.cl",
+                                        "optimizer.cl",
+                                        "loss.cl",
+                                        "operands.cl",
+                                        "epilogue.cl",
+                                        "window_epilogue.cl",
+                                        "pooling.cl",
+                                        "dropout.cl",
+                                        "norm.cl",
+                                        "reduce.cl",
+                                        "gather.cl",
+                                        "scoring.cl",
+                                        "stored_gradient.cl"};
     if (variant.body == TileBody::TensorCores) {
         files.insert(files.end(),
                      {"tile/fragment.cl", variant.hasPtx ? "tile/mma_ptx.cl" : "tile/mma_emulated.cl",
-                      "tile/tensor_small.cl", "tile/tensor_large.cl"});
+                      "tile/tensor_small.cl", "tile/tensor_medium.cl", "tile/tensor_large.cl"});
+    } else if (variant.body == TileBody::Portable) {
+        files.emplace_back("tile/portable.cl");
     } else {
-        files.emplace_back(variant.body == TileBody::Portable ? "tile/portable.cl" : "tile/cpu_vectors.cl");
+        files.insert(files.end(), {"tile/cpu_block.cl", "tile/cpu_windows.cl", "tile/cpu_vectors.cl"});
     }
     files.emplace_back("ops.cl");
     if (variant.hasPtx) {
@@ -71,8 +94,11 @@ unsigned Variant::scratchFloats() const {
 std::string Variant::opsSource() const {
     return fmt::format("#define GROUP {}U\n#define VEC {}\n#define HAS_PTX {:d}\n#define SCRATCH {}\n",
                        groupSize, vectorWidth, hasPtx, scratchFloats()) +
-           defineChoices("ACTIVATION", choicesOf(Activation{})) + defineChoices("LOSS", choicesOf(Loss{})) +
-           defineChoices("OPTIMIZER", choicesOf(Optimizer{})) + preamble + joinFiles(filesOf(*this));
+           fmt::format("#define BF16 {:d}\n#define HAS_IMAGES {:d}\n", precision == Precision::Bf16,
+                       hasImages) +
+           defineNorm() + defineChoices("ACTIVATION", choicesOf(Activation{})) +
+           defineChoices("LOSS", choicesOf(Loss{})) + defineChoices("OPTIMIZER", choicesOf(Optimizer{})) +
+           preamble + joinFiles(filesOf(*this));
 }
 
 std::string Variant::generalSource() const {
@@ -84,7 +110,8 @@ std::vector<Variant> variantsFor(const Device& device) {
     if (device.type == DeviceType::Cpu) {
         variants.push_back(Variant::cpuVectors(device.vectorWidth));
     } else if (device.hasTensorCores) {
-        variants.push_back(Variant::tensorCores());
+        variants.push_back(Variant::tensorCores(Precision::Tf32));
+        variants.push_back(Variant::tensorCores(Precision::Bf16));
         variants.push_back(Variant::portable());
         variants.back().hasPtx = true;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "network/training_settings.h"
 #include "opencl/devices.h"
 
 namespace epochscope {
@@ -11,12 +12,16 @@ struct Variant {
     TileBody body = TileBody::CpuVectors;
     unsigned groupSize = 1;
     unsigned vectorWidth = 4;
-    bool hasPtx = false;       ///< Without NVIDIA's own instructions, tensor cores are emulated, slowly.
+    bool hasPtx = false; ///< Without NVIDIA's own instructions, tensor cores are emulated, slowly.
+    Precision precision = Precision::Fp32;
+    bool hasImages = false;    ///< The ops for images more than double the time that a compiler takes.
     std::string preamble = {}; ///< Source that goes before the kernels.
 
     static Variant cpuVectors(unsigned nativeWidth);
     static Variant portable(unsigned groupSize = 256) { return {TileBody::Portable, groupSize}; }
-    static Variant tensorCores() { return {TileBody::TensorCores, 256, 4, true}; }
+    static Variant tensorCores(Precision precision = Precision::Tf32) {
+        return {TileBody::TensorCores, 256, 4, true, precision};
+    }
 
     /// "tensor cores", for people.
     [[nodiscard]] std::string name() const;

@@ -24,24 +24,41 @@ template <class Enum> Enum readChoice(const Json& json, const std::string& key, 
     return parseChoice<Enum>(readText(json.value(key, Json(fallback)), key), key);
 }
 
+/// A workload on a device, with its specialised program built.
+struct Trial {
+    Trial(Backend& backend, const Workload& workload, Schedule schedule)
+        : model(backend.createModel(workload.network, workload.settings, schedule)),
+          data(backend.upload(std::make_shared<Samples>(randomSamples(workload.network, workload.rows, 1)))) {
+        model->load({.weights = initialWeights(workload.network, workload.settings.initialization,
+                                               workload.settings.seed)});
+        model->specialize(Urgency::Now);
+    }
+
+    std::unique_ptr<Model> model;
+    DeviceSamples data;
+};
+
 } // namespace
 
 Workload readWorkload(const Json& json) {
     expectObject(json, "A workload",
                  {"input", "layers", "outputs", "activation", "output_activation", "loss", "optimizer",
                   "batch", "rows"});
-    const Json layers = json.value("layers", Json::array());
-    if (std::ranges::any_of(layers, &Json::is_string)) {
-        throw InputError("Only dense layers can be timed.", "layers");
-    }
     Workload workload;
     Network& network = workload.network;
     std::uint64_t inputs = 1;
+    std::vector<unsigned> sizes;
     for (const Json& size : json.value("input", Json(0))) {
-        inputs = readCount(inputs * readCount(size, "input", maxUnits), "input", maxUnits);
+        inputs =
+            readCount(inputs * sizes.emplace_back(readCount(size, "input", maxUnits)), "input", maxUnits);
+    }
+    if (sizes.size() == 3) {
+        network.height = sizes[1];
+        network.width = sizes[2];
     }
     network.inputs = static_cast<unsigned>(inputs);
-    network.layers = readLayers(layers, readChoice<Activation>(json, "activation", "relu"));
+    network.layers =
+        readLayers(json.value("layers", Json::array()), readChoice<Activation>(json, "activation", "relu"));
     network.layers.push_back({readCount(json.value("outputs", Json()), "outputs", maxUnits),
                               readChoice<Activation>(json, "output_activation", "linear")});
     network.loss = readChoice<Loss>(json, "loss", "cross-entropy");
@@ -64,14 +81,16 @@ Workload readWorkload(const Json& json) {
     return workload;
 }
 
+std::vector<StageTime> timeStages(Backend& backend, const Workload& workload) {
+    const Trial trial(backend, workload, Schedule::Launches);
+    return trial.model->profile(trial.data, workload.settings.rate);
+}
+
 double timeStep(Backend& backend, const Workload& workload, Schedule schedule) {
     const TrainingSettings& settings = workload.settings;
-    const auto model = backend.createModel(workload.network, settings, schedule);
-    model->load({.weights = initialWeights(workload.network, settings.initialization, settings.seed)});
-    const DeviceSamples data =
-        backend.upload(std::make_shared<Samples>(randomSamples(workload.network, workload.rows, 1)));
-
-    model->specialize(Urgency::Now);
+    const Trial trial(backend, workload, schedule);
+    Model* model = trial.model.get();
+    const DeviceSamples& data = trial.data;
 
     BurstSizer bursts;
     const auto timeStretch = [&] {

@@ -12,10 +12,13 @@ struct Workload {
     std::uint32_t rows = 0;
 };
 
-/// One entry of a workloads file. Throws an InputError if it is malformed or has a layer that is not dense.
+/// One entry of a workloads file. Throws an InputError if it is malformed.
 Workload readWorkload(const Json& json);
 
 /// Microseconds that `train` takes for a step: the median of five stretches.
 double timeStep(Backend& backend, const Workload& workload, Schedule schedule = Schedule::Automatic);
+
+/// The stages of a step, each in a launch of its own. The backend must profile.
+std::vector<StageTime> timeStages(Backend& backend, const Workload& workload);
 
 } // namespace epochscope

@@ -1,5 +1,6 @@
 #include "network/initial_weights.h"
 
+#include "network/nodes.h"
 #include "shared/random.h"
 
 #include <cmath>
@@ -8,7 +9,7 @@ namespace epochscope {
 namespace {
 
 /// Weights are uniform between minus and plus this.
-double boundFor(Initialization initialization, unsigned inputs, const Layer& layer) {
+double boundFor(Initialization initialization, const Node& node, const Layer& layer) {
     const bool rectifies = layer.activation == Activation::Relu ||
                            layer.activation == Activation::LeakyRelu || layer.activation == Activation::Gelu;
     if (initialization == Initialization::Zero) {
@@ -19,7 +20,7 @@ double boundFor(Initialization initialization, unsigned inputs, const Layer& lay
     }
     const bool he =
         initialization == Initialization::He || (initialization == Initialization::Automatic && rectifies);
-    return std::sqrt(6.0 / (he ? inputs : inputs + layer.units));
+    return std::sqrt(6.0 / (node.fanIn() + (he ? 0 : node.window.taps() * node.out.channels)));
 }
 
 } // namespace
@@ -27,14 +28,21 @@ double boundFor(Initialization initialization, unsigned inputs, const Layer& lay
 std::vector<float> initialWeights(const Network& network, Initialization initialization, unsigned seed) {
     std::vector<float> weights;
     weights.reserve(network.weightCount());
-    for (unsigned index = 0; index < network.layers.size(); ++index) {
-        const Layer& layer = network.layers[index];
-        const double bound = boundFor(initialization, network.inputsOf(index), layer);
-        const unsigned key = counter::random_key(seed, counter::PURPOSE_WEIGHTS, index);
-        for (unsigned i = 0; i < network.inputsOf(index) * layer.units; ++i) {
-            weights.push_back(static_cast<float>(bound * (2.0 * counter::random_unit(key, i) - 1)));
+    unsigned index = 0;
+    for (const Node& node : nodesOf(network)) {
+        const unsigned units = node.out.channels;
+        if (node.kind == NodeKind::Norm) {
+            for (unsigned row = 0; row < NormRows; ++row) {
+                weights.insert(weights.end(), units, row == ScaleRow || row == VarianceRow ? 1.0F : 0.0F);
+            }
+        } else if (node.isProduct()) {
+            const double bound = boundFor(initialization, node, network.layers[node.layer]);
+            const unsigned key = counter::random_key(seed, counter::PURPOSE_WEIGHTS, index++);
+            for (unsigned i = 0; i < node.fanIn() * units; ++i) {
+                weights.push_back(static_cast<float>(bound * (2.0 * counter::random_unit(key, i) - 1)));
+            }
+            weights.resize(node.firstWeight + node.weightCount());
         }
-        weights.resize(weights.size() + layer.units);
     }
     return weights;
 }

@@ -1,6 +1,7 @@
 #include "network/json.h"
 
 #include "network/input_error.h"
+#include "network/layer_text.h"
 #include "network/text.h"
 
 #include <fmt/format.h>
@@ -8,6 +9,28 @@
 #include <algorithm>
 
 namespace epochscope {
+namespace {
+
+Layer readLayer(const Json& json, Activation activation) {
+    Layer layer =
+        Layer::usual(parseChoice<LayerKind>(readText(json.value("type", Json("dense")), "type"), "type"));
+    layer.units = 0;
+    layer.activation = layer.has("activation") ? activation : layer.activation;
+    std::vector<std::string_view> keys{"type"};
+    for (const auto& setting : Layer::settings()) {
+        if (layer.has(setting.key)) {
+            keys.emplace_back(setting.key);
+        }
+    }
+    expectObject(json, "A layer", keys);
+    readSettings(json, "A layer", layer, {"type"});
+    if (!layer.has("units") && !json.contains("stride")) {
+        layer.stride = layer.size;
+    }
+    return layer;
+}
+
+} // namespace
 
 Json parseJson(std::string_view text) {
     constexpr int maxDepth = 32;
@@ -74,17 +97,11 @@ std::vector<Layer> readLayers(const Json& json, Activation activation) {
     if (!json.is_array()) {
         throw InputError("layers must be a list, such as [256, 128].", "layers");
     }
-    const SettingInfo units{.key = "units", .most = maxUnits, .type = SettingInfo::Type::Whole};
     std::vector<Layer> layers;
     for (const Json& item : json) {
-        const Json layer = item.is_object() ? item : Json{{"units", item}};
-        expectObject(layer, "A layer", {"units", "activation"});
-        layers.push_back(
-            {static_cast<unsigned>(readSetting(layer.value("units", Json(0)), units)), activation});
-        if (layer.contains("activation")) {
-            layers.back().activation =
-                parseChoice<Activation>(readText(layer["activation"], "activation"), "activation");
-        }
+        layers.push_back(item.is_string()
+                             ? parseLayer(item.get<std::string>(), activation)
+                             : readLayer(item.is_object() ? item : Json{{"units", item}}, activation));
     }
     validateHidden(layers);
     return layers;
@@ -93,7 +110,15 @@ std::vector<Layer> readLayers(const Json& json, Activation activation) {
 Json layersJson(const std::vector<Layer>& layers) {
     Json json = Json::array();
     for (const Layer& layer : layers) {
-        json.push_back({{"units", layer.units}, {"activation", describe(layer.activation).name}});
+        Json& item = json.emplace_back(Json::object());
+        if (layer.kind != LayerKind::Dense) {
+            item["type"] = describe(layer.kind).name;
+        }
+        for (const auto& setting : Layer::settings()) {
+            if (layer.has(setting.key) && setting.get(layer) != samePadding) {
+                item[setting.key] = settingJson(setting, setting.get(layer));
+            }
+        }
     }
     return json;
 }

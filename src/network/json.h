@@ -25,7 +25,7 @@ std::string readText(const Json& json, const std::string& key);
 double readSetting(const Json& json, const SettingInfo& setting);
 Json settingJson(const SettingInfo& setting, double value);
 
-/// Each layer is a size, which takes `activation`, or an object.
+/// Each layer is a size, a word such as "conv32x3", or an object. `activation` is their default.
 std::vector<Layer> readLayers(const Json& json, Activation activation);
 Json layersJson(const std::vector<Layer>& layers);
 

@@ -1,7 +1,7 @@
 #include "network/network.h"
 
 #include "network/input_error.h"
-#include "network/text.h"
+#include "network/nodes.h"
 
 #include <fmt/core.h>
 
@@ -9,20 +9,6 @@
 #include <array>
 
 namespace epochscope {
-
-Choices choicesOf(Activation) {
-    static constexpr std::array<Choice, 7> choices{{
-        {"sigmoid", "Sigmoid",
-         "Squeezes any sum to between 0 and 1. The classic, but slow in deep networks."},
-        {"tanh", "Tanh", "Squeezes any sum to between −1 and 1. Gives smooth boundaries."},
-        {"relu", "ReLU", "Passes positive sums and blocks negative ones. Fast, and the usual choice."},
-        {"leaky-relu", "Leaky ReLU", "Like ReLU, but lets 1% of a negative sum through, so no neuron dies."},
-        {"gelu", "GELU", "A smooth ReLU, used in large language models."},
-        {"sine", "Sine", "A wave. Good at repeating patterns and fine detail."},
-        {"linear", "Linear", "Leaves the sum as it is. Linear layers alone can only draw straight lines."},
-    }};
-    return choices;
-}
 
 Choices choicesOf(Loss) {
     static constexpr std::array<Choice, 4> choices{{
@@ -36,10 +22,15 @@ Choices choicesOf(Loss) {
     return choices;
 }
 
-std::uint64_t Network::firstWeightOf(std::size_t layer) const {
+std::uint64_t Network::weightCount() const {
+    const Node last = nodesOf(*this).back();
+    return last.firstWeight + last.weightCount();
+}
+
+std::uint64_t Network::multiplyAdds() const {
     std::uint64_t count = 0;
-    for (std::size_t i = 0; i < layer; ++i) {
-        count += weightsOf(i);
+    for (const Node& node : nodesOf(*this)) {
+        count += node.weightCount() * node.out.pixels();
     }
     return count;
 }
@@ -50,7 +41,7 @@ void validateHidden(const std::vector<Layer>& layers) {
                          "layers");
     }
     for (std::size_t i = 0; i < layers.size(); ++i) {
-        if (layers[i].units == 0) {
+        if (layers[i].units == 0 && layers[i].has("units")) {
             throw InputError(
                 fmt::format("Layer {} has no neurons. Give it at least one, or remove it.", i + 1), "layers");
         }
@@ -59,6 +50,13 @@ void validateHidden(const std::vector<Layer>& layers) {
                 fmt::format("Layer {} is too large: a layer can have at most {} neurons.", i + 1, maxUnits),
                 "layers");
         }
+        aboutLayer(i, [&] {
+            for (const auto& setting : Layer::settings()) {
+                if (layers[i].has(setting.key)) {
+                    setting.check(setting.get(layers[i]));
+                }
+            }
+        });
     }
 }
 
@@ -70,6 +68,7 @@ void validate(const Network& network) {
         throw InputError(fmt::format("A network can have at most {} inputs and as many outputs.", maxUnits));
     }
     validateHidden({network.layers.begin(), network.layers.end() - 1});
+    nodesOf(network);
     if (takesLogits(network.loss) && !network.classifies) {
         throw InputError(
             "Cross-entropy needs classes, and this target is a number. Use the loss mse or huber.", "loss");
@@ -79,37 +78,6 @@ void validate(const Network& network) {
             "Cross-entropy brings its own output activation. Leave the output linear, or use the loss mse.",
             "loss");
     }
-}
-
-std::vector<Layer> parseLayers(std::string_view text, Activation activation) {
-    std::vector<Layer> layers;
-    if (lowerCase(trimmed(text)) == "none") {
-        return layers;
-    }
-    constexpr std::string_view separators = ",; \t";
-    for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
-        const auto end = std::min(text.find_first_of(separators, start), text.size());
-        const auto word = text.substr(start, end - start);
-        const auto units = parseWhole(word);
-        // "1,024" must not pass for layers of 1 and 24.
-        if (!units || (*units > 0 && word.starts_with('0'))) {
-            throw InputError(quoted(word) +
-                                 " is not a layer size. List whole numbers, such as 256,128, or type none.",
-                             "layers");
-        }
-        layers.push_back({static_cast<unsigned>(std::min<std::uint64_t>(*units, maxUnits + 1)), activation});
-        start = text.find_first_not_of(separators, end);
-    }
-    validateHidden(layers);
-    return layers;
-}
-
-std::string layersText(const std::vector<Layer>& hidden) {
-    std::string text;
-    for (const Layer& layer : hidden) {
-        text += fmt::format("{}{}", text.empty() ? "" : ",", layer.units);
-    }
-    return text.empty() ? "none" : text;
 }
 
 } // namespace epochscope

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numbers>
 
 namespace epochscope {
 
@@ -37,9 +39,20 @@ Choices choicesOf(Initialization) {
 }
 
 Choices choicesOf(Precision) {
-    static constexpr std::array<Choice, 2> choices{{
+    static constexpr std::array<Choice, 3> choices{{
         {"tf32", "tf32", "Multiplies with 10-bit fractions on tensor cores. Devices without them use fp32."},
         {"fp32", "fp32", "Full single precision on every device."},
+        {"bf16", "bf16", "Multiplies with 7-bit fractions on tensor cores. Devices without them use fp32."},
+    }};
+    return choices;
+}
+
+Choices choicesOf(Flip) {
+    static constexpr std::array<Choice, 4> choices{{
+        {"none", "None", "Right for letters and digits: a mirrored b is a d."},
+        {"horizontal", "Left–right", "Mirrors half of the images. Suits most photos."},
+        {"vertical", "Up–down", "Turns half of the images upside down."},
+        {"both", "Both", "For pictures without an up or a left, as from a microscope or a satellite."},
     }};
     return choices;
 }
@@ -87,8 +100,27 @@ Settings<TrainingSettings> TrainingSettings::settings() {
         settingFor<T, &T::precision>(
             {"precision", "Precision",
              "The precision of products in training. Weights, sums and predictions are always fp32."}),
+        settingFor<T, &T::shift>({"shift", "Shift",
+                                  "Moves each training image by up to this many pixels each way.", 0, 1000,
+                                  live}),
+        settingFor<T, &T::flip>(
+            {"flip", "Flip",
+             "Mirrors training images at random. Only for things that mean the same in a mirror.", 0, 0,
+             live}),
+        settingFor<T, &T::rotation>(
+            {"rotation", "Rotation", "Turns each training image by up to this many degrees.", 0, 45, live}),
+        settingFor<T, &T::erase>({"erase", "Erase",
+                                  "The share of training images in which a random rectangle is blanked out.",
+                                  0, 1, live}),
     };
     return all;
+}
+
+counter::Augmentation TrainingSettings::augmentation() const {
+    const auto inUnits = [](double value) {
+        return static_cast<unsigned>(std::lround(value * int{counter::WHOLE}));
+    };
+    return {shift, static_cast<unsigned>(flip), inUnits(rotation * std::numbers::pi / 180), inUnits(erase)};
 }
 
 bool TrainingSettings::differsOnlyLive(const TrainingSettings& other) const {

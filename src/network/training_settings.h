@@ -2,6 +2,7 @@
 
 #include "network/network.h"
 #include "network/setting.h"
+#include "shared/augmentation.h"
 
 namespace epochscope {
 
@@ -9,12 +10,15 @@ namespace epochscope {
 enum class Optimizer : std::uint8_t { Sgd, Nesterov, RmsProp, Adam, AdamW };
 enum class RateSchedule : std::uint8_t { Constant, Step, Cosine };
 enum class Initialization : std::uint8_t { Automatic, Xavier, He, Uniform, Zero };
-enum class Precision : std::uint8_t { Tf32, Fp32 };
+enum class Precision : std::uint8_t { Tf32, Fp32, Bf16 };
+// The kernels take the bits of this one.
+enum class Flip : std::uint8_t { None, Horizontal, Vertical, Both };
 
 Choices choicesOf(Optimizer);
 Choices choicesOf(RateSchedule);
 Choices choicesOf(Initialization);
 Choices choicesOf(Precision);
+Choices choicesOf(Flip);
 
 struct TrainingSettings {
     double rate = 0.001;
@@ -30,8 +34,18 @@ struct TrainingSettings {
     Initialization initialization = Initialization::Automatic;
     unsigned seed = 1;
     Precision precision = Precision::Tf32;
+    unsigned shift = 0;
+    Flip flip = Flip::None;
+    double rotation = 0;
+    double erase = 0;
 
     static Settings<TrainingSettings> settings();
+
+    [[nodiscard]] counter::Augmentation augmentation() const;
+    /// Whether images are changed at random in training.
+    [[nodiscard]] bool augments() const {
+        return shift > 0 || flip != Flip::None || rotation > 0 || erase > 0;
+    }
 
     /// Whether a run can go on from these settings to `other`.
     [[nodiscard]] bool differsOnlyLive(const TrainingSettings& other) const;

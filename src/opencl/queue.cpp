@@ -7,12 +7,12 @@
 
 namespace epochscope::opencl {
 
-Queue::Queue(Device opened) : device(std::move(opened)) {
+Queue::Queue(Device opened, bool times) : device(std::move(opened)) {
     const cl::Device handle(device.id, true);
     cl_int status = CL_SUCCESS;
     context = cl::Context(handle, nullptr, nullptr, nullptr, &status);
     check(status, "opening " + device.name);
-    commands = cl::CommandQueue(context, handle, 0, &status);
+    commands = cl::CommandQueue(context, handle, times ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
     check(status, "opening " + device.name);
 }
 

@@ -7,7 +7,8 @@ namespace epochscope::opencl {
 
 /// A device opened for use by one thread.
 struct Queue {
-    explicit Queue(Device opened);
+    /// Only a queue that `times` can tell how long a launch took, which slows launches down.
+    explicit Queue(Device opened, bool times = false);
 
     /// Throws an InputError, saying what is too large and the way out, unless one buffer can hold `bytes`.
     void expectRoom(std::uint64_t bytes, std::string_view what, std::string_view remedy) const;

@@ -91,12 +91,10 @@ void applyJson(const Json& json, Design& design) {
     if (json.contains("data")) {
         applyData(json["data"], design.data);
     }
-    Activation activation = design.hidden.empty() ? Layer{}.activation : design.hidden.front().activation;
+    Activation activation = firstActivation(design.hidden);
     if (json.contains("activation")) {
         activation = readActivation(json, "activation");
-        for (Layer& layer : design.hidden) {
-            layer.activation = activation;
-        }
+        setActivations(design.hidden, activation);
     }
     design.hidden = json.contains("layers") ? readLayers(json["layers"], activation) : design.hidden;
     design.output = json.contains("output") ? readActivation(json, "output") : design.output;

@@ -2,6 +2,7 @@
 
 #include "engine/model.h"
 #include "reference/functions.h"
+#include "samples/augmented_image.h"
 #include "shared/random.h"
 
 #include <algorithm>
@@ -40,91 +41,82 @@ double measureOf(const Network& network, const std::vector<double>& outputs,
 
 ReferenceModel::ReferenceModel(Network network, const TrainingSettings& settings,
                                const std::vector<float>& weights)
-    : m_network(std::move(network)), m_settings(settings), m_weights(weights.begin(), weights.end()),
-      m_firstMoment(weights.size()), m_secondMoment(weights.size()) {}
+    : m_network(std::move(network)), m_nodes(nodesOf(m_network)), m_settings(settings),
+      m_weights(weights.begin(), weights.end()), m_firstMoment(weights.size()),
+      m_secondMoment(weights.size()) {}
 
-ReferenceModel::Trace ReferenceModel::forward(const Samples& samples, std::uint32_t row) const {
-    Trace trace{{{}}, {}};
-    for (unsigned i = 0; i < samples.width; ++i) {
-        trace.values[0].push_back(samples.input(row, i));
+BatchPlace ReferenceModel::nextPlace(const Samples& samples) const {
+    const std::uint64_t steps = stepsPerEpoch(samples.rows, m_settings.batch);
+    return {m_settings.seed, static_cast<unsigned>(m_step / steps),
+            static_cast<unsigned>(m_step % steps * m_settings.batch)};
+}
+
+Rows ReferenceModel::nextBatch(const Samples& samples) const {
+    const BatchPlace place = nextPlace(samples);
+    const unsigned key = counter::random_key(place.seed, counter::PURPOSE_SHUFFLE, place.epoch);
+    const unsigned side = counter::shuffle_side(samples.rows);
+    Rows batch;
+    for (unsigned i = place.position; i < samples.rows && batch.size() < m_settings.batch; ++i) {
+        batch.push_back(counter::shuffled(key, i, samples.rows, side));
     }
-    const double* weight = m_weights.data();
-    for (const Layer& layer : m_network.layers) {
-        std::vector<double> inputs = trace.values.back();
-        inputs.push_back(1);
-        std::vector<double> sums(layer.units);
-        for (const double input : inputs) {
-            for (double& sum : sums) {
-                sum += input * *weight++;
-            }
+    return batch;
+}
+
+BatchTrace ReferenceModel::forward(const Samples& samples, std::span<const std::uint32_t> rows,
+                                   bool trains) const {
+    const BatchPlace place = nextPlace(samples);
+    std::vector<int> sources(samples.width);
+    std::iota(sources.begin(), sources.end(), 0);
+    Values inputs;
+    for (unsigned i = 0; i < rows.size(); ++i) {
+        if (trains && m_network.inputShape().isImage()) {
+            sources = augmentedSources(m_network.inputShape(), m_settings, place.epoch, place.position + i);
         }
-        trace.values.emplace_back();
-        trace.slopes.emplace_back();
-        for (const double sum : sums) {
-            const auto [value, slope] = activate(layer.activation, sum);
-            trace.values.back().push_back(value);
-            trace.slopes.back().push_back(slope);
-            if (sum != 0 &&
-                (layer.activation == Activation::Relu || layer.activation == Activation::LeakyRelu)) {
-                m_closestTie = std::min(m_closestTie, std::abs(sum));
-            }
+        for (const int source : sources) {
+            inputs.push_back(source == counter::ERASED ? 0 : samples.input(rows[i], source));
         }
     }
+    BatchTrace trace(m_nodes, m_weights, std::move(inputs), trains ? std::optional(place) : std::nullopt);
+    m_closestTie = std::min(m_closestTie, trace.closestTie());
     return trace;
 }
 
-void ReferenceModel::backward(const Trace& trace, std::vector<double> derivatives, double share,
-                              std::vector<double>& gradient) const {
-    for (std::size_t layer = m_network.layers.size(); layer-- > 0;) {
-        std::vector<double> inputs = trace.values[layer];
-        inputs.push_back(1);
-        std::vector<double> byInput(inputs.size());
-        std::size_t weight = m_network.firstWeightOf(layer);
-        for (std::size_t i = 0; i < inputs.size(); ++i) {
-            for (unsigned unit = 0; unit < m_network.layers[layer].units; ++unit, ++weight) {
-                const double delta = derivatives[unit] * trace.slopes[layer][unit];
-                gradient[weight] += share * inputs[i] * delta;
-                byInput[i] += m_weights[weight] * delta;
-            }
-        }
-        derivatives = std::move(byInput);
-    }
-}
-
-Score ReferenceModel::score(const Samples& samples, std::span<const std::uint32_t> rows,
-                            std::vector<double>* gradient) const {
-    if (gradient != nullptr) {
-        gradient->assign(m_weights.size(), 0);
-    }
+Score ReferenceModel::scoreOf(const BatchTrace& trace, const Samples& samples,
+                              std::span<const std::uint32_t> rows, Values* gradient) const {
     Score total;
+    Values derivatives;
+    auto first = trace.outputs().begin();
     for (const std::uint32_t row : rows) {
-        const Trace trace = forward(samples, row);
+        const Values outputs(first, first + m_network.outputs());
+        first += m_network.outputs();
         const auto targets = targetsOf(m_network, samples, row);
-        RowLoss loss = lossOf(m_network.loss, trace.values.back(), targets);
-        total += {loss.loss, measureOf(m_network, trace.values.back(), targets), 1};
-        if (gradient != nullptr) {
-            backward(trace, std::move(loss.derivatives), 1 / static_cast<double>(rows.size()), *gradient);
+        const RowLoss loss = lossOf(m_network.loss, outputs, targets);
+        total += {loss.loss, measureOf(m_network, outputs, targets), 1};
+        for (const double derivative : loss.derivatives) {
+            derivatives.push_back(derivative / static_cast<double>(rows.size()));
         }
+    }
+    if (gradient != nullptr) {
+        *gradient = trace.gradient(std::move(derivatives));
     }
     return total;
 }
 
+Score ReferenceModel::score(const Samples& samples, std::span<const std::uint32_t> rows,
+                            Values* gradient) const {
+    return scoreOf(forward(samples, rows, gradient != nullptr), samples, rows, gradient);
+}
+
 std::vector<double> ReferenceModel::predict(const Samples& samples, std::uint32_t row) const {
-    return answersOf(m_network.loss, forward(samples, row).values.back());
+    return answersOf(m_network.loss, forward(samples, {&row, 1}, false).outputs());
 }
 
 Score ReferenceModel::trainStep(const Samples& samples, double rate) {
-    const std::uint64_t steps = stepsPerEpoch(samples.rows, m_settings.batch);
-    const unsigned key =
-        counter::random_key(m_settings.seed, counter::PURPOSE_SHUFFLE, static_cast<unsigned>(m_step / steps));
-    const unsigned side = counter::shuffle_side(samples.rows);
-    Rows batch;
-    for (auto i = static_cast<unsigned>(m_step % steps * m_settings.batch);
-         i < samples.rows && batch.size() < m_settings.batch; ++i) {
-        batch.push_back(counter::shuffled(key, i, samples.rows, side));
-    }
-    std::vector<double> gradient;
-    const Score result = score(samples, batch, &gradient);
+    const Rows batch = nextBatch(samples);
+    const BatchTrace trace = forward(samples, batch, true);
+    Values gradient;
+    const Score result = scoreOf(trace, samples, batch, &gradient);
+    trace.track(m_weights);
     ++m_step;
     update(std::move(gradient), rate);
     return result;
@@ -134,12 +126,13 @@ void ReferenceModel::update(std::vector<double> gradient, double rate) {
     const double norm =
         std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
     const double scale = m_settings.clip > 0 && norm > m_settings.clip ? m_settings.clip / norm : 1;
-    for (std::size_t layer = 0, i = 0; layer < m_network.layers.size(); ++layer) {
-        const std::size_t end = i + m_network.weightsOf(layer);
-        for (; i < end; ++i) {
+    for (const Node& node : m_nodes) {
+        const std::size_t decayedEnd =
+            node.firstWeight + (node.isProduct() ? std::size_t{node.fanIn()} * node.out.channels : 0);
+        for (std::size_t i = node.firstWeight; i < node.firstWeight + node.weightCount(); ++i) {
             double& weight = m_weights[i];
             double pull = gradient[i] * scale;
-            if (const bool isBias = i >= end - m_network.layers[layer].units; !isBias) {
+            if (i < decayedEnd) {
                 pull += weight == 0 ? 0 : std::copysign(m_settings.l1, weight);
                 if (m_settings.optimizer == Optimizer::AdamW) {
                     weight *= 1 - rate * m_settings.l2;

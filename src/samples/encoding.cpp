@@ -79,6 +79,13 @@ std::vector<float> encodeLabels(const Table& table, const Encoding& encoding) {
 
 } // namespace
 
+Shape Encoding::inputShape() const {
+    if (imageShape.size() != 2 && imageShape.size() != 3) {
+        return {inputCount()};
+    }
+    return {imageShape.size() == 3 ? imageShape[2] : 1, imageShape[0], imageShape[1]};
+}
+
 unsigned Encoding::inputCount() const {
     return imageShape.empty() ? static_cast<unsigned>(inputs.size())
                               : std::accumulate(imageShape.begin(), imageShape.end(), 1U, std::multiplies{});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "network/shape.h"
 #include "samples/images.h"
 #include "samples/table.h"
 
@@ -31,6 +32,8 @@ struct Encoding {
 
     [[nodiscard]] bool classifies() const { return !classes.empty(); }
     [[nodiscard]] unsigned inputCount() const;
+    /// An image if the arrays have a height and a width, and perhaps channels after them.
+    [[nodiscard]] Shape inputShape() const;
 
     bool operator==(const Encoding&) const = default;
 };

@@ -10,6 +10,10 @@ float Samples::input(std::size_t row, unsigned column) const {
     return bytes.empty() ? floats[cell] : std::fma(static_cast<float>(bytes[cell]), byteScale, byteOffset);
 }
 
+std::span<const std::byte> Samples::inputBytes() const {
+    return bytes.empty() ? std::as_bytes(std::span(floats)) : std::as_bytes(std::span(bytes));
+}
+
 Rows Samples::allRows() const {
     Rows all(rows);
     std::iota(all.begin(), all.end(), 0U);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace epochscope {
@@ -22,6 +23,7 @@ struct Samples {
     std::vector<float> targets; ///< A class number or `targetWidth` values a row. Empty if unknown.
 
     [[nodiscard]] float input(std::size_t row, unsigned column) const;
+    [[nodiscard]] std::span<const std::byte> inputBytes() const;
     [[nodiscard]] Rows allRows() const;
 };
 

@@ -146,7 +146,7 @@ void Worker::publish(bool settled) {
     m_unpublished = false;
     Run& run = m_session->run();
     Backend& backend = m_session->backend();
-    const Precision precision = run.settings().precision;
+    const Variant& variant = run.model().variant();
 
     Snapshot snapshot;
     snapshot.run = m_wishes.run;
@@ -155,8 +155,7 @@ void Worker::publish(bool settled) {
                                                     : (m_wishes.training ? State::Training : State::Paused));
     snapshot.message = run.failure();
     snapshot.device = backend.device();
-    snapshot.kernels = fmt::format("{}, {}", backend.variantFor(precision).name(),
-                                   describe(backend.precisionFor(precision)).name);
+    snapshot.kernels = fmt::format("{}, {}", variant.name(), describe(variant.precision).name);
     snapshot.notes = backend.notes();
     snapshot.step = run.step();
     snapshot.stepsInEpoch = run.stepsInEpoch();

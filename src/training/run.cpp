@@ -92,7 +92,7 @@ void Run::considerSpecializing() {
 bool Run::isCheapToScore() const {
     constexpr std::uint64_t cheapWork = 8'000'000;
     return m_placed.probe.count() == m_placed.training.count() &&
-           model().network().weightCount() * m_dataset->samples->rows <= cheapWork;
+           model().network().multiplyAdds() * m_dataset->samples->rows <= cheapWork;
 }
 
 HistoryPoint Run::measure(bool validates) {

@@ -44,7 +44,9 @@ Design designFor(const DataSource& source, const Dataset& dataset, const Json& w
 }
 
 Network networkOf(const Design& design, const Encoding& encoding) {
-    Network network{encoding.inputCount(), design.hidden, design.training.loss, encoding.classifies()};
+    const Shape input = encoding.inputShape();
+    Network network{input.count(),         design.hidden, design.training.loss,
+                    encoding.classifies(), input.height,  input.width};
     const bool yesOrNo = encoding.classes.size() == 2 && network.loss == Loss::BinaryCrossEntropy;
     const std::size_t outputs =
         yesOrNo ? 1 : (encoding.classifies() ? encoding.classes.size() : encoding.targets.size());

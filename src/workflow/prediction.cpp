@@ -49,7 +49,7 @@ std::string rowOf(const Encoding& encoding, std::span<const float> answers) {
 void writePredictions(Backend& backend, const SavedRun& run, Samples samples, std::ostream& out) {
     // Nothing is trained, so neither room for a batch nor the tensor cores' kernels are needed.
     const auto model =
-        backend.createModel(networkOf(run.design, run.encoding), {.batch = 1, .precision = Precision::Fp32});
+        backend.createModel(networkOf(run.design, run.encoding), {.batch = 2, .precision = Precision::Fp32});
     model->load({.weights = run.state.weights});
     const auto answers = model->predict(backend.upload(std::make_shared<Samples>(std::move(samples))));
     const std::size_t outputs = model->network().outputs();

@@ -51,7 +51,7 @@ TEST(Backend, AFastPathThatIsWrongOrWillNotBuildGivesWayAndSaysSo) {
     broken.preamble = "#error no tensor cores here\n";
     Backend backend(device(), userProgramCache(), {broken, miscalculating(), Variant::portable()});
     EXPECT_EQ(backend.variantFor(Precision::Tf32).body, TileBody::Portable);
-    EXPECT_EQ(backend.precisionFor(Precision::Tf32), Precision::Fp32);
+    EXPECT_EQ(backend.variantFor(Precision::Tf32).precision, Precision::Fp32);
     EXPECT_THAT(backend.notes(),
                 ::testing::ElementsAre(HasSubstr("no tensor cores here"), HasSubstr("self-test")));
 }
@@ -90,7 +90,7 @@ TEST(Backend, AResidentGridThatGivesUpWaitingLosesNothing) {
         variant.preamble = preamble;
         Backend backend(device(), userProgramCache(), {variant, Variant::portable()});
         const DeviceSamples data = backend.upload(std::make_shared<Samples>(randomSamples(network, 500, 1)));
-        const auto model = backend.createModel(network, {.batch = 64}, Schedule::Launches);
+        const auto model = backend.createModel(network, {.batch = 64}, Schedule::Resident);
         model->load({.weights = initialWeights(network, Initialization::He, 1)});
         model->specialize(Urgency::Now);
         model->train(data, std::vector(500, 0.01));

@@ -47,7 +47,7 @@ TEST_P(EngineTest, ASpecializedProgramTakesOverWithTheSameBits) {
     const DeviceSamples data = upload(samplesOf(problem));
     const auto general = createModel(problem, Schedule::OneGroup);
     general->train(data, std::vector(9, 0.01));
-    for (const Schedule schedule : {Schedule::OneGroup, Schedule::Launches}) {
+    for (const Schedule schedule : {Schedule::OneGroup, Schedule::Launches, Schedule::Resident}) {
         const auto model = createModel(problem, schedule);
         model->train(data, std::vector(4, 0.01));
         model->specialize(Urgency::Now);
@@ -56,6 +56,48 @@ TEST_P(EngineTest, ASpecializedProgramTakesOverWithTheSameBits) {
         EXPECT_EQ(model->isSpecialized(),
                   isForCpu ? schedule == Schedule::OneGroup : device().type != DeviceType::Cpu);
         EXPECT_TRUE(model->save() == general->save());
+    }
+}
+
+TEST_P(EngineTest, StreamedSamplesGiveTheSameBits) {
+    Problem problem = imageProblem({2, 4, 5}, "conv3x3,dropout0.2,6", 29);
+    problem.settings.batch = 4;
+    problem.settings.shift = 1;
+    const Rows rows{28, 3, 4, 9, 11, 12, 0, 15, 16, 17, 18, 1, 2, 5, 6, 7, 20, 21, 22};
+    const DeviceSamples whole = upload(samplesOf(problem)).part(rows);
+    const auto expected = createModel(problem, Schedule::Launches);
+    expected->train(whole, std::vector(13, 0.01));
+    for (const auto& [room, schedule] : {std::pair(1, Schedule::Resident), {2700, Schedule::OneGroup}}) {
+        const DeviceSamples streamed = upload(samplesOf(problem), room).part(rows);
+        ASSERT_TRUE(streamed.streams());
+        const auto model = createModel(problem, schedule);
+        model->train(streamed, std::vector(2, 0.01));
+        model->specialize(device().type == DeviceType::Cpu ? Urgency::IfCached : Urgency::Now);
+        model->train(streamed, std::vector(11, 0.01));
+        EXPECT_TRUE(model->save() == expected->save());
+        EXPECT_EQ(model->evaluate(streamed).lossSum, expected->evaluate(whole).lossSum);
+        EXPECT_EQ(model->predict(streamed), expected->predict(whole));
+    }
+}
+
+TEST_P(EngineTest, NoImageLayerHidesNan) {
+    for (const char* layers : {"conv2x1,pool", "conv2x1,pool3", "conv2x1,norm", "conv2x1,dropout0.9"}) {
+        const Problem problem = imageProblem({1, 6, 6}, layers, 4);
+        Samples samples = samplesOf(problem);
+        samples.floats[1] = std::nanf("");
+        const auto model = createModel(problem, Schedule::Automatic);
+        EXPECT_TRUE(std::isnan(model->train(upload(samples), std::vector(1, 0.01))[0].lossSum)) << layers;
+    }
+}
+
+TEST_P(EngineTest, ShowsAConvolutionsOutputsEvenWhereAPoolIsFoldedIn) {
+    const Problem problem = imageProblem({1, 2, 2}, "conv3x3,pool", 18);
+    const auto layers = createModel(problem, Schedule::Automatic)->activations(upload(samplesOf(problem)));
+    ASSERT_EQ(layers[0].size(), 18U * 4 * 3);
+    ASSERT_EQ(layers[1].size(), 18U * 3);
+    for (std::size_t i = 0; i < layers[1].size(); ++i) {
+        const float* window = &layers[0][i / 3 * 12 + i % 3];
+        EXPECT_EQ(layers[1][i], std::max({window[0], window[3], window[6], window[9]}));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "engine/kernels.h"
 #include "network/initial_weights.h"
 #include "network/json.h"
+#include "network/layer_text.h"
 #include "reference/reference_model.h"
 #include "samples/random_samples.h"
 #include "support/test_device.h"
@@ -23,6 +24,7 @@ const std::shared_ptr<const opencl::Queue>& queue() {
 const Kernels& kernelsOf(const Body& body) {
     static auto* built = new std::map<std::string, Kernels>;
     Variant variant = body.variant;
+    variant.hasImages = true;
     variant.hasPtx = variant.hasPtx && device().hasTensorCores;
     return built->try_emplace(body.name, queue(), variant, userProgramCache()).first->second;
 }
@@ -40,17 +42,17 @@ std::vector<float> startingWeights(const Problem& problem) {
 void expectSameChange(const Network& network, const std::vector<float>& start,
                       const std::vector<float>& found, const std::vector<double>& expected,
                       double tolerance) {
-    for (std::size_t layer = 0; layer < network.layers.size(); ++layer) {
+    for (const Node& node : nodesOf(network)) {
         double error = 0;
         double change = 0;
         double size = 0;
-        for (auto i = network.firstWeightOf(layer); i < network.firstWeightOf(layer + 1); ++i) {
+        for (auto i = node.firstWeight; i < node.firstWeight + node.weightCount(); ++i) {
             error += std::pow(found[i] - expected[i], 2);
             change += std::pow(start[i] - expected[i], 2);
             size += std::pow(expected[i], 2);
         }
         EXPECT_LE(std::sqrt(error), tolerance * std::sqrt(change) + 2e-7 * std::sqrt(size))
-            << "layer " << layer << " changed by " << std::sqrt(change);
+            << "layer " << node.layer << " changed by " << std::sqrt(change);
     }
 }
 
@@ -80,10 +82,20 @@ void expectSameInference(Model& model, const DeviceSamples& data, double toleran
 
 } // namespace
 
+Problem imageProblem(Shape input, const char* hidden, std::uint32_t rows, Activation activation) {
+    Network network{input.count(), parseLayers(hidden, activation), Loss::CrossEntropy, true, input.height,
+                    input.width};
+    network.layers.push_back({3, Activation::Linear});
+    return {network,
+            {.rate = 0.02, .batch = std::min(rows, 19U), .optimizer = Optimizer::Sgd, .momentum = 0},
+            rows,
+            3};
+}
+
 std::ostream& operator<<(std::ostream& stream, const Problem& problem) {
-    return stream << problem.network.inputs << " inputs, " << layersJson(problem.network.layers) << ", "
-                  << describe(problem.network.loss).name << ", " << problem.rows << " rows, "
-                  << settingsJson(problem.settings);
+    return stream << problem.network.inputs << " inputs as " << problem.network.inputShape().text() << ", "
+                  << layersJson(problem.network.layers) << ", " << describe(problem.network.loss).name << ", "
+                  << problem.rows << " rows, " << settingsJson(problem.settings);
 }
 
 std::ostream& operator<<(std::ostream& stream, const Body& body) {
@@ -102,8 +114,8 @@ Samples EngineTest::samplesOf(const Problem& problem) {
     return samples;
 }
 
-DeviceSamples EngineTest::upload(Samples samples) {
-    return {queue(), std::make_shared<Samples>(std::move(samples))};
+DeviceSamples EngineTest::upload(Samples samples, std::uint64_t room) {
+    return {queue(), std::make_shared<Samples>(std::move(samples)), room};
 }
 
 std::unique_ptr<Model> EngineTest::createModel(const Problem& problem, Schedule schedule) {
@@ -115,7 +127,11 @@ std::unique_ptr<Model> EngineTest::createModel(const Problem& problem, Schedule 
 
 void EngineTest::expectMatchesReference(const Problem& problem) {
     SCOPED_TRACE(problem);
-    const bool tf32 = GetParam().variant.body == TileBody::TensorCores;
+    const Precision precision = GetParam().variant.precision;
+    // bf16 has three bits less than tf32.
+    const auto bound = [&](double fp32, double tf32) {
+        return precision == Precision::Fp32 ? fp32 : tf32 * (precision == Precision::Bf16 ? 6 : 1);
+    };
     const DeviceSamples data = upload(samplesOf(problem));
     const std::vector rates(problem.steps, problem.settings.rate);
 
@@ -130,20 +146,22 @@ void EngineTest::expectMatchesReference(const Problem& problem) {
     ASSERT_EQ(scores.size(), problem.steps);
     for (const Score& score : scores) {
         expectSameScore(problem.network, score, reference.trainStep(data.samples(), problem.settings.rate),
-                        tf32 ? 4e-3 : 1e-4);
+                        bound(1e-4, 4e-3));
     }
     // Adam and RMSprop magnify the rounding of tiny gradients, and a ReLU on a near tie may flip.
-    const double usual = (tf32 ? 6e-3 : 3e-4) * (problem.settings.optimizer >= Optimizer::RmsProp ? 10 : 1);
-    const bool tied = reference.closestTie() < (tf32 ? 3e-3 : 3e-6);
-    expectSameChange(problem.network, start, launched->weights(), reference.weights(), tied ? 0.08 : usual);
-    expectSameInference(*launched, data, tf32 ? 6e-3 : 2e-5);
+    const double usual = bound(3e-4, 6e-3) * (problem.settings.optimizer >= Optimizer::RmsProp ? 10 : 1);
+    const bool tied = reference.closestTie() < bound(3e-6, 3e-3);
+    expectSameChange(problem.network, start, launched->weights(), reference.weights(),
+                     tied ? std::max(usual, precision == Precision::Bf16 ? 0.25 : 0.08) : usual);
+    expectSameInference(*launched, data, bound(2e-5, 6e-3));
 }
 
 INSTANTIATE_TEST_SUITE_P(
     Bodies, EngineTest,
     ::testing::Values(Body{"Vectors4", Variant::cpuVectors(4)}, Body{"Vectors8", Variant::cpuVectors(8)},
                       Body{"Vectors16", Variant::cpuVectors(16)}, Body{"Portable256", Variant::portable(256)},
-                      Body{"Portable64", Variant::portable(64)}, Body{"TensorCores", Variant::tensorCores()}),
+                      Body{"Portable64", Variant::portable(64)}, Body{"TensorCores", Variant::tensorCores()},
+                      Body{"TensorCoresBf16", Variant::tensorCores(Precision::Bf16)}),
     ::testing::PrintToStringParamName());
 
 } // namespace epochscope::test

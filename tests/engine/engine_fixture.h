@@ -16,6 +16,10 @@ struct Problem {
     bool bytes = false;
 };
 
+/// Three classes of images, with plain SGD on batches of 19.
+Problem imageProblem(Shape input, const char* hidden, std::uint32_t rows = 24,
+                     Activation activation = Activation::Tanh);
+
 std::ostream& operator<<(std::ostream& stream, const Problem& problem);
 
 struct Body {
@@ -29,7 +33,7 @@ std::ostream& operator<<(std::ostream& stream, const Body& body);
 class EngineTest : public ::testing::TestWithParam<Body> {
 protected:
     static std::unique_ptr<Model> createModel(const Problem& problem, Schedule schedule);
-    static DeviceSamples upload(Samples samples);
+    static DeviceSamples upload(Samples samples, std::uint64_t room = UINT64_MAX);
     static Samples samplesOf(const Problem& problem);
 
     /// Trains on both schedules, which must agree bit for bit, and holds them to the reference.

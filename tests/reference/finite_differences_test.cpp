@@ -1,4 +1,5 @@
 #include "network/initial_weights.h"
+#include "network/layer_text.h"
 #include "reference/reference_model.h"
 #include "samples/random_samples.h"
 
@@ -18,14 +19,15 @@ void expectGradientMatchesNudges(const Network& network) {
     const Rows rows = samples.allRows();
     std::vector<double> gradient;
     model.score(samples, rows, &gradient);
+    std::vector<double> unused;
 
     constexpr double nudge = 1e-6;
     for (std::size_t i = 0; i < gradient.size(); ++i) {
         double& weight = model.weights()[i];
         weight += nudge;
-        const double above = model.score(samples, rows).loss();
+        const double above = model.score(samples, rows, &unused).loss();
         weight -= 2 * nudge;
-        const double below = model.score(samples, rows).loss();
+        const double below = model.score(samples, rows, &unused).loss();
         weight += nudge;
         EXPECT_NEAR(gradient[i], (above - below) / (2 * nudge), 1e-7) << "weight " << i;
     }
@@ -41,6 +43,17 @@ TEST(Reference, GradientsMatchFiniteDifferences) {
             expectGradientMatchesNudges(
                 {3, {{5, activation}, {4, activation}, {3, last}}, loss, takesLogits(loss)});
         }
+    }
+}
+
+TEST(Reference, GradientsOfImageLayersMatchFiniteDifferences) {
+    for (const char* layers :
+         {"conv3x3,pool,conv2x2s2p1,4", "conv3x2,norm,avgpool3s1,dropout0.3,pool2s1,globalpool,norm",
+          "norm,res2,res3s2,5,res5,res4"}) {
+        SCOPED_TRACE(layers);
+        Network network{60, parseLayers(layers, Activation::Tanh), Loss::CrossEntropy, true, 5, 6};
+        network.layers.push_back({3, Activation::Linear});
+        expectGradientMatchesNudges(network);
     }
 }
 

@@ -1,0 +1,98 @@
+// Where a product finds its operands.
+//
+// A convolution is a product too. Its rows go through 16 samples at one pixel, then the three other
+// pixels of a quad, then the quads, then the next 16 samples. Its depth goes through the window, and a
+// table from the host says where each part of each window lies: in the image, in a column of zeros
+// or, for the bias, in the column of ones. The way back is the same with another table. The weights'
+// gradient has those rows as its depth, cut into slices whose results lie one below the other.
+
+INLINE bool has_windows(const Op* op) {
+    return HAS_IMAGES && op->flags & FLAG_WINDOWS;
+}
+
+// Whether the depth of an operand runs along its rows in memory.
+INLINE bool a_runs_along_depth(const Op* op) {
+    return op->kind == OP_FORWARD || op->kind == OP_BACKWARD;
+}
+
+INLINE bool b_runs_along_depth(const Op* op) {
+    return op->kind == OP_BACKWARD;
+}
+
+// The cell of an operand that meets `line` (a row of a, a column of b) at depth k.
+INLINE global const float* operand_cell(const Context* c, Matrix matrix, bool along_depth, uint line,
+                                        uint k) {
+    return along_depth ? cell(c, matrix, line, k) : cell(c, matrix, k, line);
+}
+
+// Lines past the edge repeat the last block, and their sums are dropped.
+INLINE uint existing_block(uint line, uint lines) {
+    return SMALLER(line, (lines - 1) / PANEL * PANEL);
+}
+
+// The 16 × 16 block of a plain operand at a 16-deep step.
+INLINE global const float* block_at(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines,
+                                    uint step) {
+    const uint stride = along_depth ? matrix.panel_stride : PANEL * PANEL;
+    return operand_cell(c, matrix, along_depth, existing_block(line, lines), 0) + (size_t)step * stride;
+}
+
+// What a row of a convolution stands for.
+typedef struct {
+    uint sample, quad, position;
+} Spot;
+
+INLINE uint quads_of(const Op* op) {
+    return divide_up(op->image.pixels, 4);
+}
+
+INLINE Spot spot_of(const Op* op, uint row) {
+    const Spot spot = {row / QUAD_ROWS / quads_of(op) * PANEL + row % PANEL, row / QUAD_ROWS % quads_of(op),
+                       row / PANEL % 4};
+    return spot;
+}
+
+// A pixel's entries are four apart, among those of its quad. After the last quad's come, for the way
+// back, the places of the weights.
+INLINE global const uint* entries_of(const Context* c, const Op* op, uint quad, uint position) {
+    return (global const uint*)c->memory + op->image.table + quad * op->image.entries * 4 + position;
+}
+
+// The first row of the slice that a row of the result is in, and the depth at which that slice starts.
+typedef struct {
+    uint row, k;
+} Origin;
+
+INLINE Origin origin_of(const Op* op, uint row) {
+    const uint slice = has_windows(op) && op->kind == OP_GRADIENT ? row / op->image.slice_rows : 0;
+    const Origin origin = {slice * op->image.slice_rows, slice * op->depth};
+    return origin;
+}
+
+// The offset of an operand's cell. The next three cells of its row follow it, and the cells below it
+// to the end of its block are PANEL apart.
+INLINE uint place_in_a(const Context* c, const Op* op, Origin origin, uint line, uint k) {
+    const bool along = a_runs_along_depth(op);
+    if (!has_windows(op)) {
+        return op->a.start + cell_offset(op->a, along ? line : k, along ? k : line);
+    }
+    const Spot spot = spot_of(op, along ? line : origin.k + k);
+    const uint entry = entries_of(c, op, spot.quad, spot.position)[along ? k : line - origin.row];
+    // The last slice may reach past the last sample.
+    return op->a.start +
+           (along || spot.sample < op->image.samples ? entry + spot.sample * PANEL : op->image.zeros);
+}
+
+INLINE uint place_in_b(const Context* c, const Op* op, Origin origin, uint line, uint k) {
+    const bool along = b_runs_along_depth(op);
+    if (!has_windows(op) || op->kind == OP_FORWARD) {
+        return op->b.start + cell_offset(op->b, along ? line : k, along ? k : line);
+    }
+    if (along) {
+        return op->b.start + entries_of(c, op, quads_of(op), 0)[k] + line * PANEL;
+    }
+    const Spot spot = spot_of(op, origin.k + k);
+    return op->b.start +
+           cell_offset(op->b, spot.sample < op->image.samples ? spot.sample : 0,
+                       spot.quad * op->image.quad_stride + spot.position * op->image.position_stride + line);
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/pass_ops.h"
+#include "engine/window_tables.h"
+
+#include <functional>
+
+namespace epochscope {
+
+/// A node's weights. Their rows are spaced as the columns of the values that they meet are.
+struct WeightBlock {
+    records::Matrix matrix{};
+    unsigned rows = 0;
+    Spacing spacing;
+};
+
+/// The memory that one pass of rows goes through, and the ops that take it through.
+struct Workspace {
+    /// Made only once the memory is known to fit.
+    struct Table {
+        unsigned start = 0;
+        std::function<WindowTable()> make;
+    };
+
+    unsigned rows = 0;
+    unsigned maxPasses = 0; ///< In one burst.
+    std::vector<Tensor> tensors;
+    records::Matrix targets{};
+    std::vector<records::Matrix> values; ///< For each tensor.
+    std::vector<records::Matrix> deltas; ///< Inference has only the last, for its answers.
+    std::vector<Table> tables;
+    PassOps ops;
+    unsigned opsStart = 0; ///< Where the planned ops are kept.
+};
+
+} // namespace epochscope
