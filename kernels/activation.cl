@@ -13,6 +13,23 @@ INLINE Vec hyperbolic_tangent(Vec z) {
                           : 1.0f - quick_divide((Vec)(2.0f), quick_exp(z + z) + 1.0f);
 }
 
+typedef struct {
+    Vec value, slope;
+} Activated;
+
+// A copy of these in every epilogue would double the time that a compiler takes.
+CALLED_UNLESS_KNOWN Activated activate_at_length(uint function, Vec z) {
+    if (function == ACTIVATION_SINE) {
+        // In half turns, because sin's exact reduction of huge angles bloats every kernel.
+        const Activated sine = {sinpi(z * M_1_PI_F), cospi(z * M_1_PI_F)};
+        return sine;
+    }
+    const Vec below = 0.5f + 0.5f * erf(z * M_SQRT1_2_F);
+    const Vec density = quick_exp(-0.5f * z * z) * (0.5f * M_2_SQRTPI_F * M_SQRT1_2_F);
+    const Activated gelu = {z * below, fma(z, density, below)};
+    return gelu;
+}
+
 // Returns the activation of z and sets its derivative. NaN passes through, so divergence shows.
 INLINE Vec activate(uint function, Vec z, Vec* slope) {
     switch (function) {
@@ -32,16 +49,12 @@ INLINE Vec activate(uint function, Vec z, Vec* slope) {
         *slope = fma(-y, y, (Vec)(1.0f));
         return y;
     }
-    case ACTIVATION_GELU: {
-        const Vec below = 0.5f + 0.5f * erf(z * M_SQRT1_2_F);
-        const Vec density = quick_exp(-0.5f * z * z) * (0.5f * M_2_SQRTPI_F * M_SQRT1_2_F);
-        *slope = fma(z, density, below);
-        return z * below;
+    case ACTIVATION_GELU:
+    case ACTIVATION_SINE: {
+        const Activated activated = activate_at_length(function, z);
+        *slope = activated.slope;
+        return activated.value;
     }
-    case ACTIVATION_SINE:
-        // In half turns, because sin's exact reduction of huge angles bloats every kernel.
-        *slope = cospi(z * M_1_PI_F);
-        return sinpi(z * M_1_PI_F);
     default:
         *slope = 1.0f;
         return z;

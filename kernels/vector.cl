@@ -7,10 +7,10 @@
 #define ROLLED _Pragma("unroll 1")
 #ifdef SPECIALIZED
 #define UNROLL_IF_KNOWN UNROLL
-#define UNROLL_TWICE_IF_KNOWN _Pragma("unroll 2")
+#define CALLED_UNLESS_KNOWN INLINE
 #else
 #define UNROLL_IF_KNOWN ROLLED
-#define UNROLL_TWICE_IF_KNOWN ROLLED
+#define CALLED_UNLESS_KNOWN static __attribute__((noinline))
 #endif
 #if defined(SPECIALIZED) && GROUP > 1
 #define UNROLL_ON_GPU _Pragma("unroll 8")

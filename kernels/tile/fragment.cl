@@ -44,12 +44,15 @@ DEFINE_LOADER(load_staged_fragment, local, STAGED_PLACE)
     (along_depth ? (offset) : (offset) ^ (offset) / (4 * PANEL) % 2 * PANEL)
 DEFINE_LOADER(load_swapped_across, global, SWAPPED_PLACE)
 
-INLINE Fragment load_fragment(global const float* block, bool along_depth, uint lane) {
-    Fragment fragment = load_swapped_across(block, along_depth, lane);
+INLINE Fragment with_depths_swapped(Fragment fragment, bool along_depth, uint lane) {
     const bool swaps = along_depth && lane % 2;
     fragment.first = swaps ? fragment.first.yxwz : fragment.first;
     fragment.second = swaps ? fragment.second.yxwz : fragment.second;
     return fragment;
+}
+
+INLINE Fragment load_fragment(global const float* block, bool along_depth, uint lane) {
+    return with_depths_swapped(load_swapped_across(block, along_depth, lane), along_depth, lane);
 }
 
 // The registers of one instruction, which covers one half of the depth and one line of b's lanes.

@@ -9,6 +9,8 @@ typedef struct {
 
 #define PLACES_SEEN 4
 #define QUAD_SEEN(i, along_depth) (i)
+#define arrived(operand, along_depth) (operand)
+#define KEEP_LOADS_ABOVE()
 
 INLINE Operand fetch_scattered_operand(global const float* memory, const uint* places, bool along_depth) {
     const Operand operand = {memory, 0, vload4(0, places), false, along_depth, true, false};

@@ -9,9 +9,14 @@ INLINE Operand fetch_operand(global const float* block, bool along_depth) {
 #define PLACES_SEEN 1
 #define QUAD_SEEN(i, along_depth) quad_of_lane(along_depth, ITEM % WARP)
 
+// Only starts the loads. The operand is not usable until it has been through `arrived`.
 INLINE Operand fetch_scattered_operand(global const float* memory, const uint* places, bool along_depth) {
-    return fetch_operand(memory + places[0] - 4 * QUAD_SEEN(0, along_depth), along_depth);
+    return load_swapped_across(memory + places[0] - 4 * QUAD_SEEN(0, along_depth), along_depth, ITEM % WARP);
 }
+
+#define arrived(operand, along_depth) with_depths_swapped(operand, along_depth, ITEM % WARP)
+// Otherwise the assembler puts loads off, to save registers.
+#define KEEP_LOADS_ABOVE() __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory")
 
 INLINE Operand or_zeros(Operand operand, bool exists) {
     const Fragment kept = {exists ? operand.first : (float4)(0.0f), exists ? operand.second : (float4)(0.0f)};

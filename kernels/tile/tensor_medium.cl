@@ -86,6 +86,16 @@ INLINE WarpStep fetch_medium(const Context* c, const Op* op, const Places* place
     return step;
 }
 
+INLINE WarpStep arrived_step(const Op* op, WarpStep step) {
+    UNROLL for (uint i = 0; i < WARP_DOWN; ++i) {
+        step.a[i] = arrived(step.a[i], a_runs_along_depth(op));
+    }
+    UNROLL for (uint j = 0; j < WARP_ACROSS; ++j) {
+        step.b[j] = arrived(step.b[j], b_runs_along_depth(op));
+    }
+    return step;
+}
+
 // A step's places are looked up two steps ahead, and its operands are fetched one ahead.
 INLINE void sum_medium(const Context* c, const Op* any, uint kind, uint row, uint column, uint split,
                        Sums* sums) {
@@ -99,12 +109,13 @@ INLINE void sum_medium(const Context* c, const Op* any, uint kind, uint row, uin
 #endif
     Places places = places_at(c, &op, row, column, split);
     Places later = places_at(c, &op, row, column, split + splits);
-    WarpStep now = fetch_medium(c, &op, &places);
-    UNROLL_TWICE_IF_KNOWN for (uint step = split; step < steps; step += splits) {
-        const WarpStep next = fetch_medium(c, &op, &later);
+    WarpStep coming = fetch_medium(c, &op, &places);
+    ROLLED for (uint step = split; step < steps; step += splits) {
+        const WarpStep now = arrived_step(&op, coming);
+        coming = fetch_medium(c, &op, &later);
         later = places_at(c, &op, row, column, step + 2 * splits);
+        KEEP_LOADS_ABOVE();
         add_step(sums, &now, across);
-        now = next;
     }
 }
 
