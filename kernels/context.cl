@@ -9,6 +9,7 @@ typedef struct {
     global const void* inputs;
     global const float* targets;
     local float4* scratch;
+    float4* kept;
     Burst burst;
     Pass pass;
     uint pass_number;

@@ -71,7 +71,7 @@ INLINE Held prepare(const Context* c, const Op* op, uint row, uint column) {
 INLINE void finish(const Context* c, const Op* op, uint row, uint column, Held held, Vec sums) {
     global float* at = cell(c, op->out, row, column);
     if (op->kind == OP_LEARN) {
-        optimize(c, op, row, at, held, sums);
+        store(at, stepped(c, op, row, at, held, sums));
     } else if (op->kind == OP_BACKWARD) {
         finish_way_back(c, op, row, column, held, padded(sums, column, op->columns, 0.0f));
     } else if (op->kind == OP_GRADIENT) {

@@ -69,30 +69,45 @@ INLINE Origin origin_of(const Op* op, uint row) {
     return origin;
 }
 
-// The offset of an operand's cell. The next three cells of its row follow it, and the cells below it
-// to the end of its block are PANEL apart.
-INLINE uint place_in_a(const Context* c, const Op* op, Origin origin, uint line, uint k) {
-    const bool along = a_runs_along_depth(op);
-    if (!has_windows(op)) {
-        return op->a.start + cell_offset(op->a, along ? line : k, along ? k : line);
-    }
-    const Spot spot = spot_of(op, along ? line : origin.k + k);
-    const uint entry = entries_of(c, op, spot.quad, spot.position)[along ? k : line - origin.row];
-    // The last slice may reach past the last sample.
-    return op->a.start +
-           (along || spot.sample < op->image.samples ? entry + spot.sample * PANEL : op->image.zeros);
+// The offset of an operand's cell, in two parts so that the load of one can be left under way. The
+// next three cells of its row follow it, and the cells below it to the end of its block are PANEL apart.
+typedef struct {
+    uint computed, looked_up;
+} Place;
+
+INLINE uint offset_of(Place place) {
+    return place.computed + place.looked_up;
 }
 
-INLINE uint place_in_b(const Context* c, const Op* op, Origin origin, uint line, uint k) {
+INLINE Place plain_place(Matrix matrix, uint row, uint column) {
+    const Place place = {matrix.start + cell_offset(matrix, row, column), 0};
+    return place;
+}
+
+INLINE Place place_in_a(const Context* c, const Op* op, Origin origin, uint line, uint k) {
+    const bool along = a_runs_along_depth(op);
+    if (!has_windows(op)) {
+        return plain_place(op->a, along ? line : k, along ? k : line);
+    }
+    const Spot spot = spot_of(op, along ? line : origin.k + k);
+    // The last slice may reach past the last sample, where the table's last quad is all zeros.
+    const bool exists = along || spot.sample < op->image.samples;
+    const Place place = {
+        op->a.start + (exists ? spot.sample * PANEL : 0),
+        entries_of(c, op, exists ? spot.quad : quads_of(op), spot.position)[along ? k : line - origin.row]};
+    return place;
+}
+
+INLINE Place place_in_b(const Context* c, const Op* op, Origin origin, uint line, uint k) {
     const bool along = b_runs_along_depth(op);
     if (!has_windows(op) || op->kind == OP_FORWARD) {
-        return op->b.start + cell_offset(op->b, along ? line : k, along ? k : line);
+        return plain_place(op->b, along ? line : k, along ? k : line);
     }
     if (along) {
-        return op->b.start + entries_of(c, op, quads_of(op), 0)[k] + line * PANEL;
+        const Place place = {op->b.start + line * PANEL, entries_of(c, op, quads_of(op), 0)[k]};
+        return place;
     }
     const Spot spot = spot_of(op, origin.k + k);
-    return op->b.start +
-           cell_offset(op->b, spot.sample < op->image.samples ? spot.sample : 0,
+    return plain_place(op->b, spot.sample < op->image.samples ? spot.sample : 0,
                        spot.quad * op->image.quad_stride + spot.position * op->image.position_stride + line);
 }

@@ -12,6 +12,8 @@ INLINE void run_light_task(const Context* c, const Op* op, Tile tile) {
         normalize_rows(c, op, tile);
     } else if (op->kind == OP_UNNORMALIZE) {
         unnormalize_rows(c, op, tile);
+    } else if (is_thin(op) && op->kind != OP_FORWARD) {
+        learn_thin(c, op, tile);
     } else {
         reduce(c, op, tile);
     }
@@ -25,7 +27,7 @@ INLINE void run_task(const Context* c, const Op* op, uint task, bool is_light) {
     tile.row_end = SMALLER(rows, tile.row + op->tile_rows);
     tile.column_end = SMALLER(op->columns, tile.column + op->tile_columns);
 
-    if (is_light || op->kind >= OP_POOL) {
+    if (is_light || op->kind >= OP_POOL || is_thin(op)) {
         run_light_task(c, op, tile);
     } else if (op->kind <= OP_GATHER_TARGETS) {
         gather(c, op, tile);
@@ -62,7 +64,8 @@ INLINE void run_op(const Context* c, uint group, Op op, bool is_light) {
 
 #define OPEN_CONTEXT(c)                                                                                      \
     local float4 scratch[SCRATCH / 4] __attribute__((aligned(128)));                                         \
-    Context c = {memory, inputs, targets, scratch, *(global const Burst*)memory}
+    float4 kept[4 * KEPT_TURNS];                                                                             \
+    Context c = {memory, inputs, targets, scratch, kept, *(global const Burst*)memory}
 
 INLINE bool enter_pass(Context* c, uint number) {
     c->pass_number = number;

@@ -26,8 +26,8 @@ INLINE Vec moving_mean(Vec mean, Vec value, float decay) {
     return fma((Vec)(decay), mean, (1.0f - decay) * value);
 }
 
-// Takes one step on a row of weights and stores it.
-INLINE void optimize(const Context* c, const Op* op, uint row, global float* at, Weights w, Vec gradient) {
+// Returns a row of weights after one step, and stores the optimiser's memory of it.
+INLINE Vec stepped(const Context* c, const Op* op, uint row, global float* at, Weights w, Vec gradient) {
     const Burst* tuning = &c->burst;
     if (op->flags & FLAG_DECAYS && row < op->decayed_rows) {
         gradient = fma((Vec)(tuning->l1), sign(w.value), gradient);
@@ -52,5 +52,5 @@ INLINE void optimize(const Context* c, const Op* op, uint row, global float* at,
             direction, fma(quick_sqrt(w.second), (Vec)(c->pass.second_correction), (Vec)(tuning->epsilon)));
         store(state_of(op, at, STATE_SECOND_MOMENT), w.second);
     }
-    store(at, fma((Vec)(-c->pass.rate * c->pass.first_correction), direction, w.value));
+    return fma((Vec)(-c->pass.rate * c->pass.first_correction), direction, w.value);
 }

@@ -1,4 +1,5 @@
-// Sums over a batch, or over slices of one. On a GPU, 2^split_shift work-items share each result.
+// Sums over a batch, over slices of one, or over one sample's inputs. On a GPU, 2^split_shift work-items
+// share each result.
 typedef struct {
     Vec first, second;
 } Pair;
@@ -22,39 +23,52 @@ INLINE Pair moments_of_slice(const Context* c, const Op* op, uint slice, uint ch
     return sums;
 }
 
-INLINE Pair sum_of_slices(const Context* c, const Op* op, uint row, uint column, uint split) {
-    Pair sums = {(Vec)(0.0f), (Vec)(0.0f)};
+INLINE Vec sum_of_slices(const Context* c, const Op* op, uint row, uint column, uint split) {
+    Vec sums = 0.0f;
     _Pragma("unroll 8") for (uint slice = split; slice < op->depth; slice += 1U << op->split_shift) {
-        sums.first += load(cell(c, op->a, slice * op->image.slice_rows + row, column));
+        sums += load(cell(c, op->a, slice * op->image.slice_rows + row, column));
     }
     return sums;
 }
 
-// The first of each result's work-items gets the total. Every work-item of the group must call this.
-INLINE Pair merge_splits(const Context* c, const Op* op, Pair mine, uint split) {
+// Work-items four apart hold the splits of one result, and the first gets their total, added eight at
+// a time. Every work-item of the group must call this. Each branch around a barrier
+// multiplies the time that PoCL takes to compile, so only a known op skips one.
+INLINE Vec sum_of_splits(const Context* c, Vec mine, uint splits) {
 #if GROUP > 1
-    if (op->split_shift > 0) {
-        c->scratch[ITEM] = mine.first;
-        c->scratch[GROUP + ITEM] = mine.second;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        _Pragma("unroll 8") for (uint other = 1; other < (split == 0 ? 1U << op->split_shift : 0); ++other) {
-            mine.first += c->scratch[ITEM + other * LANES(op)];
-            mine.second += c->scratch[GROUP + ITEM + other * LANES(op)];
+    const uint split = ITEM / 4 & (splits - 1);
+    UNROLL_IF_KNOWN for (uint gap = 8; gap > 0; gap /= 8) {
+        if (!IS_KNOWN || splits > gap) {
+            if (split < 8 * gap) {
+                c->scratch[(gap == 8 ? 0 : GROUP) + ITEM] = mine;
+            }
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (split < gap) {
+                UNROLL for (uint other = gap; other < 8 * gap; other += gap) {
+                    if (other < splits) {
+                        mine += c->scratch[(gap == 8 ? 0 : GROUP) + ITEM + 4 * other];
+                    }
+                }
+            }
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     return mine;
 }
 
+INLINE bool sums_pairs(const Op* op) {
+    return op->kind == OP_MOMENTS || op->kind == OP_DELTA_MOMENTS;
+}
+
 INLINE void finish_reduction(const Context* c, const Op* op, uint row, uint column, Pair sums) {
-    if (op->kind != OP_ADD_SLICES) {
+    if (sums_pairs(op)) {
         store(cell(c, op->out, 2 * row, column), sums.first);
         store(cell(c, op->out, 2 * row + 1, column), sums.second);
         return;
     }
     Op ending = *op;
-    ending.kind = op->flags & FLAG_LEARNS ? OP_LEARN : OP_GRADIENT;
+    ending.kind = is_thin(op) ? OP_FORWARD : (op->flags & FLAG_LEARNS ? OP_LEARN : OP_GRADIENT);
     finish(c, &ending, row, column, prepare(c, &ending, row, column), sums.first);
 }
 
@@ -67,11 +81,18 @@ INLINE void reduce(const Context* c, const Op* op, Tile tile) {
             const uint row = my_row + down, column = my_column + right;
             const bool live = row < tile.row_end && column < tile.column_end;
             Pair sums = {(Vec)(0.0f), (Vec)(0.0f)};
-            if (live) {
-                sums = op->kind == OP_ADD_SLICES ? sum_of_slices(c, op, row, column, split)
-                                                 : moments_of_slice(c, op, row, column, split);
+            if (live && sums_pairs(op)) {
+                sums = moments_of_slice(c, op, row, column, split);
+            } else if (is_thin(op)) {
+                sums.first = thin_sums(c, op, column);
+            } else if (live) {
+                sums.first = sum_of_slices(c, op, row, column, split);
             }
-            sums = merge_splits(c, op, sums, split);
+            UNROLL_IF_KNOWN for (uint part = 0; part < (sums_pairs(op) ? 2 : 1); ++part) {
+                const Vec total = sum_of_splits(c, part ? sums.second : sums.first, 1U << op->split_shift);
+                sums.first = part ? sums.first : total;
+                sums.second = part ? total : sums.second;
+            }
             if (live && split == 0) {
                 finish_reduction(c, op, row, column, sums);
             }

@@ -8,9 +8,11 @@
 #ifdef SPECIALIZED
 #define UNROLL_IF_KNOWN UNROLL
 #define CALLED_UNLESS_KNOWN INLINE
+#define IS_KNOWN true
 #else
 #define UNROLL_IF_KNOWN ROLLED
 #define CALLED_UNLESS_KNOWN static __attribute__((noinline))
+#define IS_KNOWN false
 #endif
 #if defined(SPECIALIZED) && GROUP > 1
 #define UNROLL_ON_GPU _Pragma("unroll 8")

@@ -39,3 +39,5 @@ else()
 endif()
 
 epochscope_program(window_timing bench/window_timing.cpp epochscope_ui)
+epochscope_program(trajectory interop/trajectory.cpp epochscope_test_support)
+target_link_libraries(trajectory PRIVATE epochscope_lab)

@@ -17,6 +17,7 @@ enum {
     SUM_CHUNK = 256,          // floats that one work-item adds up in OP_SUM and OP_SQUARES
     SCORE_CHUNK = 64,         // rows whose scores one work-item adds up
     QUADS_IN_FLIGHT = 6,      // groups of four cells that a work-item of the portable tile loads at once
+    KEPT_TURNS = 8,           // of four rows of weights, that a work-item can keep in registers
     SCRATCH_SKEW = 4,         // extra floats in a line of local memory, against bank conflicts
     NO_PIXEL = 1 << 30,       // fills up a pool's table
     GAVE_UP_WAITING = 1 << 30 // in the counter at Burst::arrivals
@@ -59,7 +60,9 @@ enum OpFlag {
     FLAG_ADDS = 1 << 12,      // the addend joins the sums
     FLAG_AVERAGES = 1 << 13,  // a pool takes the mean
     FLAG_LEARNS = 1 << 14,    // OP_ADD_SLICES takes the optimiser's step
-    FLAG_BY_PIXEL = 1 << 15   // a gather pads or augments an image
+    FLAG_BY_PIXEL = 1 << 15,  // a gather pads or augments an image
+    FLAG_THIN = 1 << 16,      // a product for one sample: see thin.cl
+    FLAG_KEPT = 1 << 17,      // its weights stay in registers
 };
 
 // A layer's weights are followed, Op::state_stride apart, by these arrays of the same shape.

@@ -4,26 +4,21 @@ typedef struct {
     global const float* block;
     local const float* staged;
     uint4 places; // from `block` to each group of four columns
-    uint is_staged, along_depth, exists, is_amended;
+    uint is_staged, reading, exists, is_amended;
 } Operand;
 
 #define PLACES_SEEN 4
-#define QUAD_SEEN(i, along_depth) (i)
-#define arrived(operand, along_depth) (operand)
-#define KEEP_LOADS_ABOVE()
+#define QUAD_SEEN(i, reading) (i)
+#define arrived(operand, reading) (operand)
 
-INLINE Operand fetch_scattered_operand(global const float* memory, const uint* places, bool along_depth) {
-    const Operand operand = {memory, 0, vload4(0, places), false, along_depth, true, false};
+INLINE Operand fetch_scattered_operand(global const float* base, const uint* places, Reading reading) {
+    const Operand operand = {base, 0, vload4(0, places), false, reading, true, false};
     return operand;
 }
 
-INLINE Operand fetch_operand(global const float* block, bool along_depth) {
-    const uint places[] = {0, 4, 8, 12};
-    return fetch_scattered_operand(block, places, along_depth);
-}
-
 INLINE Operand fetch_staged_operand(local const float* block, bool along_depth) {
-    const Operand operand = {0, block, (uint4)(0), true, along_depth, true, false};
+    const Operand operand = {0,    block, (uint4)(0), true, along_depth ? READ_ALONG : READ_ACROSS_SWAPPED,
+                             true, false};
     return operand;
 }
 
@@ -46,12 +41,14 @@ INLINE void start_copy(local float* to, global const float* from) {
 #define WAIT_FOR_COPIES(still_running)
 
 INLINE Fragment fragment_of(Operand operand, uint lane) {
-    const uint quad = quad_of_lane(operand.along_depth, lane);
+    const Reading reading = operand.reading;
+    const uint quad = quad_of_lane(reading, lane);
     const uint2 places = quad < 2 ? operand.places.lo : operand.places.hi;
-    const Fragment fragment = operand.is_staged
-                                  ? load_staged_fragment(operand.staged, operand.along_depth, lane)
-                                  : load_fragment(operand.block + (quad % 2 ? places.y : places.x) - 4 * quad,
-                                                  operand.along_depth, lane);
+    const Fragment fragment =
+        operand.is_staged
+            ? load_staged_fragment(operand.staged, reading == READ_ALONG, lane)
+            : in_order(start_fragment(operand.block, quad % 2 ? places.y : places.x, reading, lane), reading,
+                       lane);
     return operand.is_amended ? amended(fragment) : fragment;
 }
 

@@ -1,22 +1,16 @@
 // mma on NVIDIA's tensor cores, compute capability 8.0 and later.
 typedef Fragment Operand;
 
-INLINE Operand fetch_operand(global const float* block, bool along_depth) {
-    return load_fragment(block, along_depth, ITEM % WARP);
-}
-
-// A block whose groups of four columns lie anywhere. A lane needs the place of its own alone.
+// A block's groups of four columns may lie anywhere. A lane needs the place of its own alone.
 #define PLACES_SEEN 1
-#define QUAD_SEEN(i, along_depth) quad_of_lane(along_depth, ITEM % WARP)
+#define QUAD_SEEN(i, reading) quad_of_lane(reading, ITEM % WARP)
 
-// Only starts the loads. The operand is not usable until it has been through `arrived`.
-INLINE Operand fetch_scattered_operand(global const float* memory, const uint* places, bool along_depth) {
-    return load_swapped_across(memory + places[0] - 4 * QUAD_SEEN(0, along_depth), along_depth, ITEM % WARP);
+// The operand is not usable until it has been through `arrived`.
+INLINE Operand fetch_scattered_operand(global const float* base, const uint* places, Reading reading) {
+    return start_fragment(base, places[0], reading, ITEM % WARP);
 }
 
-#define arrived(operand, along_depth) with_depths_swapped(operand, along_depth, ITEM % WARP)
-// Otherwise the assembler puts loads off, to save registers.
-#define KEEP_LOADS_ABOVE() __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+#define arrived(operand, reading) in_order(operand, reading, ITEM % WARP)
 
 INLINE Operand or_zeros(Operand operand, bool exists) {
     const Fragment kept = {exists ? operand.first : (float4)(0.0f), exists ? operand.second : (float4)(0.0f)};

@@ -54,7 +54,7 @@ INLINE global const float* quad_in_windows(const Context* c, const Op* op, Origi
     const uint line = route.line + (route.along_depth ? 0 : across),
                k = step * PANEL + (route.along_depth ? across : 0);
     return c->memory + ITEM / 4 % PANEL * PANEL +
-           (route.is_a ? place_in_a(c, op, origin, line, k) : place_in_b(c, op, origin, line, k));
+           offset_of(route.is_a ? place_in_a(c, op, origin, line, k) : place_in_b(c, op, origin, line, k));
 }
 
 INLINE void fetch_chunk(const Context* c, const Op* op, Origin origin, const Route* routes, float4* quads,

@@ -21,7 +21,7 @@ INLINE void stage_step(const Context* c, const Op* op, Tile tile, uint step, boo
     if (step < divide_up(op->depth, PANEL)) {
         UNROLL for (uint i = 0; i < TILE_BLOCKS; i += GROUP * 4 / BLOCK_FLOATS) {
             const uint block = i + ITEM * 4 / BLOCK_FLOATS;
-            local float* to = slot_of(c, step) + block * BLOCK_FLOATS + STAGED_PLACE(offset, true);
+            local float* to = slot_of(c, step) + block * BLOCK_FLOATS + STAGED_PLACE(offset);
             start_copy(to, block_at(c, op->a, a_along, tile.row + block * PANEL, op->rows, step) + offset);
             start_copy(to + SLOT_FLOATS / 2,
                        block_at(c, op->b, b_along, tile.column + block * PANEL, op->columns, step) + offset);

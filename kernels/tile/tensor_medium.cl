@@ -49,7 +49,7 @@ INLINE void finish_blocks_of_pixels(const Context* c, const Op* op, Tile tile, u
 }
 
 typedef struct {
-    uint a[WARP_DOWN][PLACES_SEEN], b[WARP_ACROSS][PLACES_SEEN];
+    Place a[WARP_DOWN][PLACES_SEEN], b[WARP_ACROSS][PLACES_SEEN];
 } Places;
 
 // Steps past the depth repeat the last, and are not used.
@@ -59,7 +59,8 @@ INLINE Places places_at(const Context* c, const Op* op, uint row, uint column, u
     const bool a_along = a_runs_along_depth(op), b_along = b_runs_along_depth(op);
     Places places;
     UNROLL for (uint seen = 0; seen < PLACES_SEEN; ++seen) {
-        const uint a_quad = 4 * QUAD_SEEN(seen, a_along), b_quad = 4 * QUAD_SEEN(seen, b_along);
+        const uint a_quad = 4 * QUAD_SEEN(seen, reading_of_a(op)),
+                   b_quad = 4 * QUAD_SEEN(seen, reading_of_b(op));
         UNROLL for (uint i = 0; i < WARP_DOWN; ++i) {
             const uint line = has_windows(op) ? row / QUAD_ROWS * QUAD_ROWS + i * PANEL
                                               : existing_block(row + i * PANEL, op->rows);
@@ -75,47 +76,51 @@ INLINE Places places_at(const Context* c, const Op* op, uint row, uint column, u
     return places;
 }
 
+INLINE Operand fetch_from(const Context* c, const Place* places, Reading reading) {
+    uint offsets[PLACES_SEEN];
+    UNROLL for (uint seen = 0; seen < PLACES_SEEN; ++seen) {
+        offsets[seen] = offset_of(places[seen]);
+    }
+    return fetch_scattered_operand(c->memory, offsets, reading);
+}
+
 INLINE WarpStep fetch_medium(const Context* c, const Op* op, const Places* places) {
     WarpStep step;
     UNROLL for (uint i = 0; i < WARP_DOWN; ++i) {
-        step.a[i] = fetch_scattered_operand(c->memory, places->a[i], a_runs_along_depth(op));
+        step.a[i] = fetch_from(c, places->a[i], reading_of_a(op));
     }
     UNROLL for (uint j = 0; j < WARP_ACROSS; ++j) {
-        step.b[j] = fetch_scattered_operand(c->memory, places->b[j], b_runs_along_depth(op));
+        step.b[j] = fetch_from(c, places->b[j], reading_of_b(op));
     }
     return step;
 }
 
 INLINE WarpStep arrived_step(const Op* op, WarpStep step) {
     UNROLL for (uint i = 0; i < WARP_DOWN; ++i) {
-        step.a[i] = arrived(step.a[i], a_runs_along_depth(op));
-    }
-    UNROLL for (uint j = 0; j < WARP_ACROSS; ++j) {
-        step.b[j] = arrived(step.b[j], b_runs_along_depth(op));
+        step.a[i] = arrived(step.a[i], reading_of_a(op));
     }
     return step;
 }
 
-// A step's places are looked up two steps ahead, and its operands are fetched one ahead.
+// A step's operands load while the step before it is multiplied, and its places one step earlier. No
+// more can be under way, since a warp waits for all its loads at once. The branch keeps the assembler
+// from putting them off.
 INLINE void sum_medium(const Context* c, const Op* any, uint kind, uint row, uint column, uint split,
                        Sums* sums) {
     Op op = *any;
     op.kind = kind;
     const uint splits = 1U << op.split_shift, steps = divide_up(op.depth, PANEL);
-#ifdef SPECIALIZED
-    const uint across = op.columns > PANEL ? WARP_ACROSS : 1;
-#else
-    const uint across = WARP_ACROSS;
-#endif
-    Places places = places_at(c, &op, row, column, split);
+    const Places first = places_at(c, &op, row, column, split);
     Places later = places_at(c, &op, row, column, split + splits);
-    WarpStep coming = fetch_medium(c, &op, &places);
+    WarpStep now = arrived_step(&op, fetch_medium(c, &op, &first));
     ROLLED for (uint step = split; step < steps; step += splits) {
-        const WarpStep now = arrived_step(&op, coming);
-        coming = fetch_medium(c, &op, &later);
-        later = places_at(c, &op, row, column, step + 2 * splits);
-        KEEP_LOADS_ABOVE();
-        add_step(sums, &now, across);
+        WarpStep next;
+        if (step + splits < steps) {
+            next = fetch_medium(c, &op, &later);
+            later = places_at(c, &op, row, column, step + 2 * splits);
+        }
+        add_step(sums, &now, IS_KNOWN && op.columns <= PANEL ? 1 : WARP_ACROSS);
+        now = arrived_step(&op, next);
     }
 }
 

@@ -27,9 +27,21 @@ INLINE void add_product(Sums* sums, Operand a, Operand b, uint part) {
     }
 }
 
+INLINE Operand fetch_operand(global const float* block, Reading reading) {
+    uint places[PLACES_SEEN];
+    UNROLL for (uint i = 0; i < PLACES_SEEN; ++i) {
+        places[i] = 4 * QUAD_SEEN(i, reading);
+    }
+    return arrived(fetch_scattered_operand(block, places, reading), reading);
+}
+
 // The warp's share of the block at (row, column): `count` steps, as far apart as there are splits.
-INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column, uint split, uint count,
-                          bool a_along, bool b_along) {
+INLINE Fragment sum_small(const Context* c, const Op* any, uint kind, uint row, uint column, uint split,
+                          uint count) {
+    Op copy = *any;
+    copy.kind = kind;
+    const Op* op = &copy;
+    const bool a_along = a_runs_along_depth(op), b_along = b_runs_along_depth(op);
     const uint last = (op->depth - 1) / PANEL;
     Operand a[STEPS_IN_FLIGHT], b[STEPS_IN_FLIGHT];
     Sums halves[2] = {no_sums(), no_sums()}; // Two chains, since an instruction takes long to finish.
@@ -39,8 +51,9 @@ INLINE Fragment sum_small(const Context* c, const Op* op, uint row, uint column,
                 // Loading the last step again costs less than a branch among the loads.
                 const uint wanted = ((done + i) << op->split_shift) + split;
                 const uint step = done + i + 1 < count ? wanted : SMALLER(wanted, last);
-                a[i] = fetch_operand(block_at(c, op->a, a_along, row, op->rows, step), a_along);
-                b[i] = fetch_operand(block_at(c, op->b, b_along, column, op->columns, step), b_along);
+                a[i] = fetch_operand(block_at(c, op->a, a_along, row, op->rows, step), reading_of_a(op));
+                b[i] =
+                    fetch_operand(block_at(c, op->b, b_along, column, op->columns, step), reading_of_b(op));
             }
         }
         UNROLL for (uint i = 0; i < STEPS_IN_FLIGHT; ++i) {
@@ -120,10 +133,10 @@ INLINE void multiply_small(const Context* c, const Op* op, Tile tile) {
                     const uint row = tile.row + block / across * PANEL,
                                column = tile.column + block % across * PANEL;
                     shares[i] = prepare_share(c, op, tile, row, column, split == 0);
-                    sums[i] = b_runs_along_depth(op) ? sum_small(c, op, row, column, split, steps, true, true)
-                              : a_runs_along_depth(op)
-                                  ? sum_small(c, op, row, column, split, steps, true, false)
-                                  : sum_small(c, op, row, column, split, steps, false, false);
+                    sums[i] =
+                        op->kind == OP_BACKWARD  ? sum_small(c, op, OP_BACKWARD, row, column, split, steps)
+                        : op->kind == OP_FORWARD ? sum_small(c, op, OP_FORWARD, row, column, split, steps)
+                                                 : sum_small(c, op, OP_GRADIENT, row, column, split, steps);
                 }
             }
         }

@@ -25,6 +25,12 @@ bool isOnBatchRows(const Op& op) {
     return (op.kind == OP_FORWARD || op.kind == OP_BACKWARD) && !hasWindows(op);
 }
 
+bool isThin(const Op& op) {
+    const bool forward = op.kind == OP_FORWARD;
+    return isProduct(op) && op.kind != OP_BACKWARD && !hasWindows(op) &&
+           (forward ? op.rows : op.depth) == 1 && (forward ? op.depth : op.rows) >= 128;
+}
+
 /// What the two GPU bodies have in common: all but their products.
 class GpuTiling : public Tiling {
 public:
@@ -34,6 +40,12 @@ public:
           m_launchTime(variant.hasPtx ? 1.3 : 4) {}
 
     void shape(Op& op) const final {
+        if (isThin(op)) {
+            op.flags |= FLAG_THIN;
+            op.lane_shift = 2;
+            op.split_shift = log2Floor(m_groupSize / 4);
+            return;
+        }
         if (isProduct(op)) {
             shapeProduct(op);
             return;
@@ -82,7 +94,8 @@ public:
             return std::uint64_t{op.columns} * std::max(op.image.entries, 1U) <= 256;
         }
         return !isProduct(op) ||
-               std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights;
+               (!isThin(op) &&
+                std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights);
     }
 
     [[nodiscard]] unsigned chainRows(unsigned) const final { return PANEL; }
@@ -93,7 +106,9 @@ public:
         const auto tilesFor = [&](unsigned warps) {
             std::vector<TileSize> tiles;
             for (const Op& op : ops) {
-                tiles.push_back(isProduct(op) ? productTile(op, warps) : rowsTile(op));
+                tiles.push_back(isThin(op)      ? TileSize{op.kind == OP_FORWARD ? 1 : m_groupSize, PANEL}
+                                : isProduct(op) ? productTile(op, warps)
+                                                : rowsTile(op));
             }
             return tiles;
         };
@@ -149,6 +164,9 @@ private:
 
     [[nodiscard]] double timeInOneGroup(const Op& op) const {
         constexpr double epilogue = 0.04;
+        if (isThin(op)) {
+            return epilogue * divide_up(op.rows + op.depth, PANEL) * divide_up(op.columns, PANEL) / 2;
+        }
         return tileCount(op, {PANEL, PANEL}) *
                (epilogue + (isProduct(op) ? timeOfBlock() * divide_up(op.depth, PANEL) : 0));
     }
@@ -175,8 +193,9 @@ private:
         if (!hasWindows(op) && !chained && std::min(op.rows, op.columns) >= 128 && op.depth >= 64 &&
             tileCount(op, largeTile) >= plentyOfGroups * 3 / 4) {
             op.block_rows = op.block_columns = largeTile.rows;
-        } else if (hasWindows(op) || (!chained && std::min(op.rows, op.depth) >= 64 && op.columns > PANEL &&
-                                      blockSteps > 20'000)) {
+        } else if (hasWindows(op) ||
+                   (!chained && std::min(op.rows, op.depth) >= 64 && op.columns > PANEL &&
+                    blockSteps > 20'000 && tileCount(op, mediumTile) >= plentyOfGroups / 2)) {
             shapeMedium(op);
         } else {
             op.block_rows = op.block_columns = PANEL;

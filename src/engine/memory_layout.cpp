@@ -75,7 +75,7 @@ MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& setti
     fill(training, tensors, rows, true);
     const bool hasImages = tensors[1].shape.isImage();
     fill(inference, tensors, rowsWithin(tensors, hasImages ? 128 : 32), false);
-    if (std::ranges::any_of(tensors, &Tensor::isFolded)) {
+    if (hasImages) {
         fill(inspection.emplace(), tensorsOf(nodes, variant, false), PANEL, false);
     }
     picks = arena.reserve(maxBurstRows);

@@ -30,7 +30,7 @@ struct MemoryLayout {
     std::vector<SumLevel> normLevels; ///< From the gradient itself down to one number. Only for clipping.
     Workspace training;
     Workspace inference;
-    std::optional<Workspace> inspection; ///< Keeps every tensor, if `inference` does not.
+    std::optional<Workspace> inspection; ///< For a few images, with every tensor kept.
     unsigned picks = 0;
     unsigned scores = 0;
     unsigned arrivals = 0; ///< Just before the totals, to be read with them.

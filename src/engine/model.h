@@ -86,7 +86,7 @@ private:
     std::unique_ptr<DeviceMemory> m_memory;
     std::unique_ptr<PlanRunner> m_training;
     std::unique_ptr<PlanRunner> m_inference;
-    std::unique_ptr<PlanRunner> m_inspection; ///< Null if inference keeps every layer's outputs.
+    std::unique_ptr<PlanRunner> m_inspection; ///< Null if no layer makes an image.
     std::unique_ptr<Specializer> m_specializer;
 };
 

@@ -5,35 +5,73 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
 
 namespace epochscope {
 namespace {
 
-std::string callsOf(const Plan& plan, const Stage& stage, std::string_view group) {
+using namespace records;
+
+std::string textOf(const Op& op) {
+    return fmt::format(
+        "(Op){{{}}}",
+        fmt::join(std::bit_cast<std::array<unsigned, sizeof(Op) / sizeof(unsigned)>>(op), ", "));
+}
+
+std::string callsOf(const Ops& ops, const Stage& stage, std::string_view group) {
     std::string text;
-    for (unsigned i = stage.firstOp; i < stage.firstOp + stage.ops; ++i) {
-        const auto words =
-            std::bit_cast<std::array<unsigned, sizeof(records::Op) / sizeof(unsigned)>>(plan.ops[i]);
-        text += fmt::format("run_op(&c, {}, (Op){{{}}}, false);\n", group, fmt::join(words, ", "));
+    for (const Op& op : std::span(ops).subspan(stage.firstOp, stage.ops)) {
+        text += fmt::format("run_op(&c, {}, {}, false);\n", group, textOf(op));
     }
     return text;
 }
 
 std::string kernelText(std::string_view name, std::string_view passes, std::string_view body,
-                       std::size_t arrivalsInPass = 0) {
-    return fmt::format("PLAN_KERNEL({}) {{\nOPEN_CONTEXT(c);\nuint arrivals = stretch.z * "
-                       "{};\nFOR_EACH_PASS(c, {}) {{\n{}}}\n}}\n",
-                       name, arrivalsInPass, passes, body);
+                       std::string_view before = {}, std::string_view after = {}) {
+    return fmt::format("PLAN_KERNEL({}) {{\nOPEN_CONTEXT(c);\n{}FOR_EACH_PASS(c, {}) {{\n{}}}\n{}}}\n", name,
+                       before, passes, body, after);
 }
 
-/// Staying resident pays while launches cost more than the work, which is while a few groups on
-/// each compute unit cover every stage.
+/// One work-group takes all the steps. It keeps in registers the weights that only thin products use.
+std::string loneKernelText(std::string_view name, const Variant& variant, const Plan& plan) {
+    Ops ops = plan.ops;
+    const auto learns = std::ranges::find(ops, OP_LEARN, &Op::kind);
+    const auto reads = [&](const Op& op) { return isProduct(op) && op.b.start == learns->out.start; };
+    if (learns == ops.end() || (learns->flags & FLAG_THIN) == 0 || learns->columns > PANEL ||
+        learns->rows > KEPT_TURNS * variant.groupSize || std::ranges::count_if(ops, reads) > 1) {
+        return kernelText(name, "stretch.w", callsOf(ops, plan.stages.front(), "0"));
+    }
+    learns->flags |= FLAG_KEPT;
+    std::ranges::find_if(ops, reads)->flags |= FLAG_KEPT;
+    const auto move = [&](bool in) {
+        return fmt::format("move_kept_weights(&c, {}, {});\n", textOf(*learns), in);
+    };
+    return kernelText(name, "stretch.w", callsOf(ops, plan.stages.front(), "0"), move(true), move(false));
+}
+
+std::string residentKernelText(std::string_view name, const Plan& plan, unsigned groups) {
+    const bool needsRegisters =
+        std::ranges::any_of(plan.ops, [](const Op& op) { return op.block_rows > PANEL; });
+    std::string body;
+    for (const Stage& stage : plan.stages) {
+        body += fmt::format("FOR_MY_GROUPS(group, {}, {}, {}) {{\n{}}}\nwait_for_grid(&c, &arrivals);\n",
+                            stage.groups, groups, needsRegisters, callsOf(plan.ops, stage, "group"));
+    }
+    return kernelText(name, "stretch.w", body,
+                      fmt::format("uint arrivals = stretch.z * {};\n", plan.stages.size() * groups));
+}
+
+/// Staying resident pays while launches cost more than the work: while the stages' products are small
+/// on average, and a few groups on each compute unit cover every stage.
 unsigned residentGroupsFor(const Device& device, const Variant& variant, const Plan& plan) {
+    constexpr double multiplyAddsWorthALaunch = 100e6;
+    double multiplyAdds = 0;
+    for (const Op& op : plan.ops) {
+        multiplyAdds += isProduct(op) ? 1.0 * op.rows * round_up(op.columns, PANEL) * op.depth : 0;
+    }
     const unsigned widest = std::ranges::max(plan.stages, {}, &Stage::groups).groups;
-    const bool isLight =
-        widest <= 4 * device.computeUnits && std::ranges::none_of(plan.ops, [&](const records::Op& op) {
-            return variant.body == TileBody::TensorCores && op.block_rows > records::QUAD_ROWS;
-        });
+    const bool isLight = widest <= 4 * device.computeUnits &&
+                         multiplyAdds < multiplyAddsWorthALaunch * static_cast<double>(plan.stages.size());
     return variant.hasPtx && plan.schedule == Schedule::Resident && isLight
                ? std::min(widest, device.computeUnits)
                : 0;
@@ -43,26 +81,19 @@ unsigned residentGroupsFor(const Device& device, const Variant& variant, const P
 
 Specialization::Specialization(const Device& device, const Variant& general, const Plan& plan)
     : residentGroups(residentGroupsFor(device, general, plan)) {
-    const bool alone = plan.schedule == Schedule::OneGroup;
     Variant variant = general;
     variant.preamble.insert(0, "#define SPECIALIZED\n");
     source = variant.opsSource();
 
-    std::string everyStage;
-    for (const Stage& stage : plan.stages) {
-        if (residentGroups > 0) {
-            everyStage +=
-                fmt::format("FOR_MY_GROUPS(group, {}, {}) {{\n{}}}\nwait_for_grid(&c, &arrivals);\n",
-                            stage.groups, residentGroups, callsOf(plan, stage, "group"));
-        } else {
-            kernelNames.push_back(fmt::format("stage_{}", kernelNames.size()));
-            source += kernelText(kernelNames.back(), alone ? "stretch.w" : "1",
-                                 callsOf(plan, stage, alone ? "0" : "get_group_id(0)"));
-        }
-    }
     if (residentGroups > 0) {
-        source += kernelText(kernelNames.emplace_back("resident"), "stretch.w", everyStage,
-                             plan.stages.size() * residentGroups);
+        source += residentKernelText(kernelNames.emplace_back("resident"), plan, residentGroups);
+    } else if (plan.schedule == Schedule::OneGroup) {
+        source += loneKernelText(kernelNames.emplace_back("alone"), variant, plan);
+    } else {
+        for (const Stage& stage : plan.stages) {
+            kernelNames.push_back(fmt::format("stage_{}", kernelNames.size()));
+            source += kernelText(kernelNames.back(), "1", callsOf(plan.ops, stage, "get_group_id(0)"));
+        }
     }
 }
 

@@ -69,6 +69,10 @@ void validate(const Network& network) {
     }
     validateHidden({network.layers.begin(), network.layers.end() - 1});
     nodesOf(network);
+    validateLoss(network);
+}
+
+void validateLoss(const Network& network) {
     if (takesLogits(network.loss) && !network.classifies) {
         throw InputError(
             "Cross-entropy needs classes, and this target is a number. Use the loss mse or huber.", "loss");

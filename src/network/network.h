@@ -43,6 +43,7 @@ struct Network {
 
 /// Throws an InputError that names the layer or setting at fault.
 void validate(const Network& network);
+void validateLoss(const Network& network);
 /// Checks all that does not depend on the data.
 void validateHidden(const std::vector<Layer>& layers);
 

@@ -39,6 +39,16 @@ double measureOf(const Network& network, const std::vector<double>& outputs,
 
 } // namespace
 
+Rows epochOrder(std::uint32_t rows, unsigned seed, unsigned epoch) {
+    const unsigned key = counter::random_key(seed, counter::PURPOSE_SHUFFLE, epoch);
+    const unsigned side = counter::shuffle_side(rows);
+    Rows order(rows);
+    for (unsigned i = 0; i < rows; ++i) {
+        order[i] = counter::shuffled(key, i, rows, side);
+    }
+    return order;
+}
+
 ReferenceModel::ReferenceModel(Network network, const TrainingSettings& settings,
                                const std::vector<float>& weights)
     : m_network(std::move(network)), m_nodes(nodesOf(m_network)), m_settings(settings),
@@ -49,17 +59,6 @@ BatchPlace ReferenceModel::nextPlace(const Samples& samples) const {
     const std::uint64_t steps = stepsPerEpoch(samples.rows, m_settings.batch);
     return {m_settings.seed, static_cast<unsigned>(m_step / steps),
             static_cast<unsigned>(m_step % steps * m_settings.batch)};
-}
-
-Rows ReferenceModel::nextBatch(const Samples& samples) const {
-    const BatchPlace place = nextPlace(samples);
-    const unsigned key = counter::random_key(place.seed, counter::PURPOSE_SHUFFLE, place.epoch);
-    const unsigned side = counter::shuffle_side(samples.rows);
-    Rows batch;
-    for (unsigned i = place.position; i < samples.rows && batch.size() < m_settings.batch; ++i) {
-        batch.push_back(counter::shuffled(key, i, samples.rows, side));
-    }
-    return batch;
 }
 
 BatchTrace ReferenceModel::forward(const Samples& samples, std::span<const std::uint32_t> rows,
@@ -112,7 +111,10 @@ std::vector<double> ReferenceModel::predict(const Samples& samples, std::uint32_
 }
 
 Score ReferenceModel::trainStep(const Samples& samples, double rate) {
-    const Rows batch = nextBatch(samples);
+    const BatchPlace place = nextPlace(samples);
+    const Rows order = epochOrder(samples.rows, place.seed, place.epoch);
+    const auto batch =
+        std::span(order).subspan(place.position, std::min(m_settings.batch, samples.rows - place.position));
     const BatchTrace trace = forward(samples, batch, true);
     Values gradient;
     const Score result = scoreOf(trace, samples, batch, &gradient);

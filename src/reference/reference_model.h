@@ -9,6 +9,9 @@
 
 namespace epochscope::reference {
 
+/// The order in which the engine goes through so many rows in an epoch.
+Rows epochOrder(std::uint32_t rows, unsigned seed, unsigned epoch);
+
 /// The engine's mathematics as plain loops in double precision.
 class ReferenceModel {
 public:
@@ -18,9 +21,6 @@ public:
 
     /// The next step of training on all of `samples`, in the engine's shuffled order.
     Score trainStep(const Samples& samples, double rate);
-
-    /// The rows that the next step trains on.
-    [[nodiscard]] Rows nextBatch(const Samples& samples) const;
 
     /// Scores `rows`. If `gradient` is given they are the next step's batch, and it becomes that of their
     /// mean loss.

@@ -7,7 +7,10 @@ namespace epochscope::studio {
 std::vector<Example> examples() {
     std::vector<Example> all;
     // Files are named like 1-spirals.json, for their order.
-    for (const QFileInfo& file : QDir(":/examples").entryInfoList(QDir::Files, QDir::Name)) {
+    auto files = QDir(":/examples").entryInfoList(QDir::Files);
+    std::ranges::sort(files, {},
+                      [](const QFileInfo& file) { return file.baseName().section('-', 0, 0).toInt(); });
+    for (const QFileInfo& file : files) {
         Example example{file.baseName().section('-', 1), toPath(file.filePath()), {}};
         applyJson(readDesignFile(example.file), example.design);
         all.push_back(std::move(example));

@@ -1,5 +1,9 @@
 #include "studio/picture_taker.h"
 
+#include "studio/layer_outline.h"
+
+#include <cmath>
+
 namespace epochscope::studio {
 namespace {
 
@@ -19,15 +23,27 @@ Map channelOf(const std::vector<float>& values, unsigned columns, unsigned rows,
     return map;
 }
 
+std::uint64_t countOf(const std::vector<Shape>& shapes) {
+    std::uint64_t values = 0;
+    for (const Shape& shape : shapes) {
+        values += shape.count();
+    }
+    return values;
+}
+
 } // namespace
 
-PictureTaker::PictureTaker(Session& session) : m_run(session.run()) {
+PictureTaker::PictureTaker(Session& session)
+    : m_run(session.run()), m_shapes(Outline(m_run.model().network()).shapes) {
     const Dataset& dataset = m_run.dataset();
     const DeviceSamples scored = m_run.validationPart().value_or(m_run.trainingPart());
     // A huge network gets a coarser picture, since nothing else can happen while it is taken.
     constexpr std::uint64_t multiplyAdds = 2'000'000'000;
     const std::uint64_t affordable =
-        std::max<std::uint64_t>(multiplyAdds / m_run.model().network().weightCount(), 256);
+        std::max<std::uint64_t>(multiplyAdds / m_run.model().network().multiplyAdds(), 256);
+    if (m_shapes[1].isImage() && countOf(m_shapes) <= maxFetched / 4) {
+        m_image = m_run.trainingPart().part({dataset.split.training.front()});
+    }
     if (InputPlane::suits(dataset.encoding)) {
         m_plane.emplace(*dataset.samples, affordable);
         m_samples = session.backend().upload(std::make_shared<Samples>(m_plane->grid()));
@@ -43,6 +59,9 @@ Pictures PictureTaker::take() {
     for (std::size_t layer = 0; layer < m_run.model().network().layers.size(); ++layer) {
         pictures.layers.push_back(pictureOf(layer));
     }
+    if (m_image) {
+        addFeatureMaps(pictures, *m_image);
+    }
     if (m_plane && m_samples) {
         addMaps(pictures, *m_plane, *m_samples);
     } else if (m_samples) {
@@ -52,41 +71,65 @@ Pictures PictureTaker::take() {
 }
 
 LayerPicture PictureTaker::pictureOf(std::size_t layer) const {
-    const Network& network = m_run.model().network();
-    const unsigned inputs = network.inputsOf(layer);
-    const unsigned units = network.layers[layer].units;
-    const auto& shape = m_run.dataset().encoding.imageShape;
-    const bool asImages = layer == 0 && shape.size() == 2 && network.weightsOf(0) <= maxFetched;
+    const auto& nodes = m_run.model().nodes();
+    const auto node = std::ranges::find(nodes, layer, &Node::layer);
+    const Shape in = node->in;
+    const unsigned units = node->out.channels;
+    const bool seesPixels = layer == 0 && node->kind == NodeKind::Dense;
+    const bool isWhole = in.isImage() && node->weightCount() <= maxFetched;
+    const bool asImages = seesPixels && isWhole && in.channels == 1;
 
-    LayerPicture picture{std::min(inputs, picturedUnits), std::min(units, picturedUnits), {}, {}};
-    const auto weights = m_run.model().layerWeights(layer, asImages ? inputs : picture.inputs);
+    LayerPicture picture{std::min(seesPixels ? in.count() : in.channels, picturedUnits),
+                         std::min(units, picturedUnits),
+                         node->fanIn(),
+                         {},
+                         {}};
+    if (!node->isProduct()) {
+        return picture;
+    }
+    const unsigned rows = isWhole ? node->fanIn() : picture.inputs;
+    const auto weights = m_run.model().nodeWeights(static_cast<std::size_t>(node - nodes.begin()), rows);
+    // Summed so that a channel's many weights look as large as one of them.
+    const unsigned summed = seesPixels || !isWhole ? 1 : rows / in.channels;
     for (std::size_t i = 0; i < picture.inputs; ++i) {
         // An image's first pixels are a blank corner, so those down its middle stand for it.
         const std::size_t input =
-            asImages ? (2 * i + 1) * shape[0] / (2 * picture.inputs) * shape[1] + shape[1] / 2 : i;
-        picture.weights.insert(picture.weights.end(), &weights[input * units],
-                               &weights[input * units] + picture.units);
+            asImages ? (2 * i + 1) * in.height / (2 * picture.inputs) * in.width + in.width / 2 : i;
+        for (unsigned unit = 0; unit < picture.units; ++unit) {
+            float sum = 0;
+            for (std::size_t tap = 0; tap < summed; ++tap) {
+                sum += weights[(tap * in.channels + input) * units + unit];
+            }
+            picture.weights.push_back(sum / std::sqrt(static_cast<float>(summed)));
+        }
     }
     for (unsigned unit = 0; asImages && unit < picture.units; ++unit) {
-        picture.maps.push_back(channelOf(weights, shape[1], shape[0], units, unit, 1));
+        picture.maps.push_back(channelOf(weights, in.width, in.height, units, unit, 1));
     }
     return picture;
 }
 
+void PictureTaker::addFeatureMaps(Pictures& pictures, const DeviceSamples& image) const {
+    const auto outputs = m_run.model().activations(image);
+    for (std::size_t layer = 0; m_shapes[layer + 1].isImage(); ++layer) {
+        const Shape shape = m_shapes[layer + 1];
+        for (unsigned channel = 0; channel < pictures.layers[layer].units && shape.height > 1; ++channel) {
+            pictures.layers[layer].maps.push_back(
+                channelOf(outputs[layer], shape.width, shape.height, shape.channels, channel, 1));
+        }
+    }
+}
+
 void PictureTaker::addMaps(Pictures& pictures, const InputPlane& plane, const DeviceSamples& grid) const {
     const auto& layers = m_run.model().network().layers;
-    std::uint64_t neurons = 0;
-    for (const Layer& layer : layers) {
-        neurons += layer.units;
-    }
-    auto outputs = neurons * grid.count() <= maxFetched
+    auto outputs = countOf(m_shapes) * grid.count() <= maxFetched
                        ? m_run.model().activations(grid)
                        : std::vector<std::vector<float>>{m_run.model().predict(grid)};
     const std::size_t first = layers.size() - outputs.size();
     for (std::size_t layer = first; layer < layers.size(); ++layer) {
         for (unsigned unit = 0; unit < pictures.layers[layer].units; ++unit) {
             pictures.layers[layer].maps.push_back(channelOf(outputs[layer - first], plane.columns, plane.rows,
-                                                            layers[layer].units, unit,
+                                                            m_shapes[layer + 1].channels, unit,
                                                             plane.columns >= 64 ? 3 : 1));
         }
     }

@@ -17,10 +17,13 @@ public:
 private:
     [[nodiscard]] LayerPicture pictureOf(std::size_t layer) const;
     void addMaps(Pictures& pictures, const InputPlane& plane, const DeviceSamples& grid) const;
+    void addFeatureMaps(Pictures& pictures, const DeviceSamples& image) const;
     void addScores(Pictures& pictures, const DeviceSamples& scored) const;
 
     Run& m_run;
+    std::vector<Shape> m_shapes; ///< The input's, then each layer's output.
     std::optional<InputPlane> m_plane;
+    std::optional<DeviceSamples> m_image;   ///< Whose feature maps are shown.
     std::optional<DeviceSamples> m_samples; ///< The plane's grid, or the samples to score.
 };
 

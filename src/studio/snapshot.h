@@ -19,8 +19,11 @@ constexpr unsigned picturedUnits = 12;
 struct LayerPicture {
     unsigned inputs = 0; ///< How many are pictured.
     unsigned units = 0;
-    std::vector<float> weights; ///< A row of `units` for each pictured input.
-    /// For each pictured neuron: its output over small inputs, or its weights as an image. May be empty.
+    unsigned fanIn = 1; ///< The values that one neuron sees.
+    std::vector<float>
+        weights; ///< A row of `units` for each pictured input. A channel has one for all its pixels.
+    /// For each pictured neuron or channel: its output over small inputs, its weights as an image, or
+    /// what it makes of the first training image. May be empty.
     std::vector<Map> maps;
 };
 

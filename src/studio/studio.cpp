@@ -122,7 +122,7 @@ void Studio::changeTraining(const QString& editName, const TrainingSettings& set
         edited.output = defaultOutput(settings.loss, dataset()->encoding.classifies());
     }
     try {
-        validate(networkOf(edited, dataset()->encoding));
+        validateLoss(networkOf(edited, dataset()->encoding));
         m_document.edit(editName, edited);
     } catch (const InputError& error) {
         emit designChanged();

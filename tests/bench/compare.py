@@ -3,11 +3,15 @@
 
 import argparse
 import json
+import random
 import statistics
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
+
+from random_workloads import random_workloads
 
 HERE = Path(__file__).parent
 
@@ -17,18 +21,13 @@ def json_lines(command: list[str]) -> list[dict[str, Any]]:
     return [json.loads(line) for line in output.splitlines()]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cli", default=str(HERE.parents[1] / "build/bin/epochscope-cli"))
-    parser.add_argument("--precision", default="tf32", choices=["tf32", "fp32"])
-    parser.add_argument("--peers", nargs="+", help="default: all in peers.py")
-    args = parser.parse_args()
-
-    ours = json_lines([args.cli, "bench", "--json", "--precision", args.precision])
+def compare(args: argparse.Namespace, file: str) -> None:
+    portable = ["--portable"] if args.portable else []
+    ours = json_lines([args.cli, "bench", file, "--json", "--precision", args.precision, *portable])
     # The peers get the precision that our device really used.
     precision = ours[0]["precision"]
     chosen = ["--peers", *args.peers] if args.peers else []
-    theirs = json_lines([sys.executable, str(HERE / "peers.py"), "--precisions", precision, *chosen])
+    theirs = json_lines([sys.executable, str(HERE / "peers.py"), "--file", file, "--precisions", precision, *chosen])
     peers = list(dict.fromkeys(result["peer"] for result in theirs))
 
     print(f"{ours[0]['device']}, {precision}, microseconds a step\n")
@@ -40,7 +39,26 @@ def main() -> None:
         ratios.append(min(times) / result["step_us"])
         cells = [f"{time:,.{1 if time < 100 else 0}f}" for time in [result["step_us"], *times]]
         print(f"| {result['workload']} | {' | '.join(cells)} | {ratios[-1]:.2f} |")
-    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.2f}")
+    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.2f}; least: {min(ratios):.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cli", default=str(HERE.parents[1] / "build/bin/epochscope-cli"))
+    parser.add_argument("--precision", default="tf32", choices=["tf32", "fp32", "bf16"])
+    parser.add_argument("--portable", action="store_true", help="only the kernels that every GPU gets")
+    parser.add_argument("--peers", nargs="+", help="default: all in peers.py")
+    parser.add_argument("--random", type=int, metavar="N", help="time N random networks instead")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: a new one")
+    args = parser.parse_args()
+    if args.random is None:
+        compare(args, str(HERE.parents[1] / "resources/workloads.json"))
+        return
+    print(f"Seed {args.seed}")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "random.json")
+        file.write_text(json.dumps(random_workloads(args.random, args.seed)))
+        compare(args, str(file))
 
 
 if __name__ == "__main__":

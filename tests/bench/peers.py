@@ -51,16 +51,9 @@ def plan(work):
             shape = [layer]
 
 
-def time_torch(work, precision, mode):
-    import torch
+def torch_model(work):
     from torch import nn
 
-    gpu = torch.cuda.is_available()
-    if mode != "eager" and not gpu:
-        return None
-    device = "cuda" if gpu else "cpu"
-    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = precision != "fp32"
-    torch.backends.cudnn.benchmark = True
     activations = {"relu": nn.ReLU, "tanh": nn.Tanh, "sigmoid": nn.Sigmoid}
     layers = []
     for kind, inputs, outputs, size, last in plan(work):
@@ -75,18 +68,36 @@ def time_torch(work, precision, mode):
         name = work.get("output_activation") if last else work["activation"]
         if name:
             layers.append(activations[name]())
-    model = nn.Sequential(*layers).to(device)
+    return nn.Sequential(*layers)
+
+
+def torch_training(work, model, capturable):
+    """The loss and the optimiser."""
+    import torch
+
+    criterion = torch.nn.CrossEntropyLoss() if work["loss"] == "cross-entropy" else torch.nn.MSELoss()
+    if work["optimizer"] == "adam":
+        return criterion, torch.optim.Adam(model.parameters(), 1e-3, fused=True, capturable=capturable)
+    return criterion, torch.optim.SGD(model.parameters(), 0.03, fused=True)
+
+
+def time_torch(work, precision, mode):
+    import torch
+
+    gpu = torch.cuda.is_available()
+    if mode != "eager" and not gpu:
+        return None
+    device = "cuda" if gpu else "cpu"
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = precision != "fp32"
+    torch.backends.cudnn.benchmark = True
+    model = torch_model(work).to(device)
     rows, batch, width = work["rows"], work["batch"], work["outputs"]
     x = torch.randn(rows, *work["input"], device=device)
     if x.dim() == 4:
         model, x = model.to(memory_format=torch.channels_last), x.to(memory_format=torch.channels_last)
     classify = work["loss"] == "cross-entropy"
     y = torch.randint(width, (rows,), device=device) if classify else torch.rand(rows, width, device=device)
-    criterion = nn.CrossEntropyLoss() if classify else nn.MSELoss()
-    if work["optimizer"] == "adam":
-        optimizer = torch.optim.Adam(model.parameters(), 1e-3, fused=True, capturable=mode != "eager")
-    else:
-        optimizer = torch.optim.SGD(model.parameters(), 0.03, fused=True)
+    criterion, optimizer = torch_training(work, model, capturable=mode != "eager")
     steps = 20 if gpu else 4
     order = torch.randperm(rows, device=device)[: steps * batch].view(steps, batch)
     total = torch.zeros((), device=device)

@@ -68,6 +68,21 @@ TEST_F(Programs, FollowTheirOptionsOverADesign) {
     EXPECT_THAT(contentOf(scratch / "d.epochscope"), HasSubstr(R"({"units":2,"activation":"sine"})"));
 }
 
+TEST_F(Programs, TrainSaveAndPredictWithImageLayers) {
+    const QString images = qString(writeTinyImages(scratch).filename());
+    const QString train =
+        "train " + images + " -o i.epochscope --json --epochs 80 --rate 0.01 --shift 1 --layers ";
+    EXPECT_GT(cli(train + "conv8x3,norm,pool,res8,dropout0.1,globalpool").json().at("train").at("accuracy"),
+              0.95);
+    const Table answers = parseTable(cli("predict i.epochscope " + images).out, ignoreProgress);
+    EXPECT_EQ(answers.rows(), 60U);
+    EXPECT_EQ(studio("i.epochscope").status, 0);
+
+    expectFailure(cli(train + "pool,pool,pool"), 2, "Layer 3: Its window of 2 × 2 is larger");
+    expectFailure(cli("train t.data --layers conv4x3"), 2, "needs an image");
+    expectFailure(cli("train t.data --layers 4,norm --batch 1"), 2, "needs a batch of 2");
+}
+
 TEST_F(Programs, PredictLabelsWithTheProjectAlone) {
     ASSERT_EQ(cli("train t.data").status, 0);
     remove(scratch / "t.data");

@@ -78,6 +78,13 @@ TEST_P(EngineTest, NoHiddenLayerAndOneSampleAStep) {
     expectMatchesReference({{1024, {{10, Sigmoid}}, Loss::Mse, true}, settings, 3, 7, true});
 }
 
+TEST_P(EngineTest, DeepNetworkWithOneSampleAStep) {
+    TrainingSettings settings{.rate = 0.001, .batch = 1, .l2 = 0.1};
+    expectMatchesReference({{301, {{131, Tanh}, {19, Linear}}}, settings, 3});
+    settings.clip = 0.5;
+    expectMatchesReference({{301, {{131, Tanh}, {19, Linear}}}, settings, 3});
+}
+
 TEST_P(EngineTest, BatchOfSeveralPasses) {
     TrainingSettings settings = plainSgd;
     settings.batch = 8300;
@@ -88,12 +95,18 @@ TEST_P(EngineTest, LayersTooLargeForOneGroup) {
     expectMatchesReference({{300, {{210, Tanh}, {270, Sigmoid}, {11, Linear}}}, plainSgd, 30, 2, true});
 }
 
+TEST_P(EngineTest, MediumTiles) {
+    TrainingSettings settings = plainSgd;
+    settings.batch = 470;
+    expectMatchesReference({{450, {{490, Tanh}, {400, Linear}}, Loss::Mse, false}, settings, 470, 1});
+}
+
 TEST_P(EngineTest, LargestTiles) {
     TrainingSettings settings = plainSgd;
     settings.batch = 70;
-    expectMatchesReference({{1000, {{910, Tanh}, {2, Linear}}}, settings, 70, 1});
-    settings.batch = 900;
-    expectMatchesReference({{64, {{910, Tanh}, {65, Linear}}, Loss::Mse, false}, settings, 900, 1});
+    expectMatchesReference({{1300, {{1030, Tanh}, {2, Linear}}}, settings, 70, 1});
+    settings.batch = 1290;
+    expectMatchesReference({{64, {{1030, Tanh}, {65, Linear}}, Loss::Mse, false}, settings, 1290, 1});
 }
 
 TEST_P(EngineTest, RandomShapes) {

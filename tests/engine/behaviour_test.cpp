@@ -59,6 +59,22 @@ TEST_P(EngineTest, ASpecializedProgramTakesOverWithTheSameBits) {
     }
 }
 
+TEST_P(EngineTest, WeightsKeptInRegistersGiveTheSameBits) {
+    const Problem problem{{300, {{10, Sigmoid}}, Loss::Mse, true}, {.rate = 0.01, .batch = 1}, 5};
+    const DeviceSamples data = upload(samplesOf(problem));
+    const auto general = createModel(problem, Schedule::Launches);
+    const auto model = createModel(problem, Schedule::OneGroup);
+    if (device().type == DeviceType::Cpu) {
+        GTEST_SKIP() << "Only a GPU keeps weights in registers.";
+    }
+    model->specialize(Urgency::Now);
+    for (Model* trained : {general.get(), model.get()}) {
+        trained->train(data, std::vector(7, 0.01));
+    }
+    EXPECT_TRUE(model->isSpecialized());
+    EXPECT_TRUE(model->save() == general->save());
+}
+
 TEST_P(EngineTest, StreamedSamplesGiveTheSameBits) {
     Problem problem = imageProblem({2, 4, 5}, "conv3x3,dropout0.2,6", 29);
     problem.settings.batch = 4;

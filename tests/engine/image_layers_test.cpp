@@ -106,14 +106,16 @@ TEST_P(EngineTest, Augmentation) {
 TEST_P(EngineTest, RandomImageNetworks) {
     std::mt19937 random(2028);
     const auto upTo = [&](unsigned most) { return 1 + static_cast<unsigned>(random() % most); };
+    // Among so many windows, short products tip too many maxima. And a norm undoes a filter with one weight.
+    const char* pool = GetParam().variant.precision == Precision::Fp32 ? "pool" : "avgpool";
     for (unsigned trial = 0; trial < 12; ++trial) {
-        const Shape input{upTo(5), 3 + upTo(5), 3 + upTo(5)};
+        const Shape input{1 + upTo(4), 3 + upTo(5), 3 + upTo(5)};
         std::vector<std::string> words;
         for (unsigned left = upTo(3), pools = 0; left > 0; --left) {
-            const unsigned filters = upTo(20);
+            const unsigned filters = 1 + upTo(19);
             words.push_back(fmt::format("{}{}x{}", upTo(5) == 1 ? "res" : "conv", filters, upTo(4)));
-            const std::array extras{"norm", "dropout0.2", "avgpool1", pools < 2 ? "pool" : "pool1"};
-            pools += words.emplace_back(extras.at(upTo(4) - 1)) == "pool" ? 1 : 0;
+            const std::array extras{"norm", "dropout0.2", "avgpool1", pools < 2 ? pool : "pool1"};
+            pools += words.emplace_back(extras.at(upTo(4) - 1)) == pool ? 1 : 0;
         }
         Problem problem = imageProblem(input, fmt::to_string(fmt::join(words, ",")).c_str(), 8 + upTo(20));
         problem.settings.batch = problem.rows - upTo(4);

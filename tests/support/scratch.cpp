@@ -33,6 +33,20 @@ std::string idxBytes(char type, const std::vector<std::uint32_t>& shape, std::st
     return bytes.append(data);
 }
 
+Path writeTinyImages(const Scratch& scratch) {
+    std::string pixels;
+    std::string labels;
+    for (int image = 0; image < 60; ++image) {
+        labels += static_cast<char>(image % 2);
+        for (int pixel = 0; pixel < 36; ++pixel) {
+            const bool isBright = (image % 2 == 0 ? pixel / 6 : pixel % 6) == image / 2 % 6;
+            pixels += static_cast<char>((isBright ? 100 : 0) + (image * 7 + pixel * 13) % 20);
+        }
+    }
+    scratch.write("train-labels-idx1-ubyte", idxBytes(0x08, {60}, labels));
+    return scratch.write("train-images-idx3-ubyte", idxBytes(0x08, {60, 6, 6}, pixels));
+}
+
 std::string twoClassCsv(int rows) {
     std::string csv = "a,b,kind\n";
     for (int row = 0; row < rows; ++row) {

@@ -27,6 +27,9 @@ Path sourceFile(const std::string& name);
 /// An IDX file whose header says `shape`, whatever `data` holds.
 std::string idxBytes(char type, const std::vector<std::uint32_t>& shape, std::string_view data);
 
+/// Sixty images of 6 × 6 with a bright row or a bright column, and their labels. Returns the images' file.
+Path writeTinyImages(const Scratch& scratch);
+
 /// A table of `rows` rows with the header "a,b,kind", whose class is "high" where a + b > 0.
 std::string twoClassCsv(int rows);
 

@@ -1,8 +1,10 @@
 #include "common/theme.h"
 #include "editor/layer_header.h"
 #include "editor/network_picture.h"
+#include "network/layer_text.h"
 #include "ui/window_fixture.h"
 
+#include <QApplication>
 #include <QLineEdit>
 #include <QSlider>
 
@@ -44,6 +46,47 @@ TEST_F(Window, EditsLayersByMouseAndKeyboardWithUndo) {
     EXPECT_EQ(layers(), "3,3");
     studio.document().undoStack().setIndex(0);
     EXPECT_EQ(layers(), "4");
+}
+
+TEST_F(Window, EditsImageLayersAndExplainsAShapeAtItsLayer) {
+    drop(writeTinyImages(scratch));
+    ASSERT_TRUE(eventually([&] { return studio.dataset() != nullptr; }));
+    type("layers", "6");
+    find<QToolButton>("addKind").click();
+    auto* kinds = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    ASSERT_NE(kinds, nullptr);
+    kinds->close();
+    for (const char* kind : {"conv", "pool", "dropout"}) {
+        kinds->findChild<QAction*>(kind)->trigger();
+    }
+    EXPECT_EQ(layersText(studio.design().hidden), "conv16x3,pool,6,dropout0.25");
+    const auto shapes = [&] {
+        QStringList texts;
+        for (const auto* header : window.findChildren<ui::LayerHeader*>()) {
+            texts << header->parentWidget()->findChild<QLabel*>("shape")->text();
+        }
+        return texts.join(' ').toStdString();
+    };
+    EXPECT_EQ(shapes(), "6×6×16 3×3×16 6 6");
+    studio.step();
+    ASSERT_TRUE(passesStep(0));
+    EXPECT_EQ(studio.snapshot().pictures->layers.at(1).maps.at(0).columns, 3U);
+
+    click("layerTitle");
+    type("stride", "6");
+    QApplication::activePopupWidget()->close();
+    EXPECT_EQ(shapes(), "1×1×16 ? ? ?");
+    EXPECT_TRUE(window.findChildren<ui::LayerHeader*>().at(1)->property("invalid").toBool());
+    EXPECT_THAT(find<QLabel>("layerProblem").text().toStdString(),
+                HasSubstr("larger than the image of 1 × 1"));
+    studio.document().undoStack().undo();
+    EXPECT_FALSE(find("layerProblem").isVisible());
+
+    const QImage plain = find("augmentationPreview").grab().toImage();
+    type("shift", "2");
+    EXPECT_NE(find("augmentationPreview").grab().toImage(), plain);
+    studio.step();
+    EXPECT_TRUE(passesStep(0));
 }
 
 TEST_F(Window, UndoReachesTheDesignFromInsideAField) {

@@ -78,6 +78,9 @@ TEST(Examples, ReachTheirAccuracyOnFashionMnist) {
                     openFile(sourceFile("resources/examples/9-first-network.json"), ignoreProgress));
     EXPECT_EQ(classic.run().model().network().inputs, 1024U);
     EXPECT_GE(finish(classic).test.value().accuracy, 0.8);
+    Session convolutional(backend(),
+                          openFile(sourceFile("resources/examples/10-convolutions.json"), ignoreProgress));
+    EXPECT_GE(finish(convolutional).test.value().accuracy, 0.9);
 }
 
 TEST(RealTables, AreReadWithTheirPublishedCounts) {

@@ -2,25 +2,34 @@
 
 #include "common/number_text.h"
 #include "common/theme.h"
+#include "editor/columns.h"
 #include "editor/network_picture.h"
 #include "engine/memory_layout.h"
+#include "network/layer_text.h"
 #include "network/text.h"
+#include "studio/layer_outline.h"
 #include "workflow/defaults.h"
 
 #include <QPushButton>
-#include <QScrollArea>
+#include <QTimer>
 
 namespace epochscope::ui {
 namespace {
 
-/// Centres `content` in one of the equal columns.
+/// Centres `content` in a column, above a line for its shape.
 QWidget* inColumn(QWidget* content, int width) {
     content->setFixedWidth(width);
+    QLabel* shape = plainLabel({}, "muted");
+    shape->setObjectName("shape");
+    shape->setFont(smallFont());
+    shape->setAlignment(Qt::AlignCenter);
     auto* cell = new QWidget;
     cell->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* layout = new QHBoxLayout(cell);
+    auto* layout = new QVBoxLayout(cell);
     layout->setContentsMargins({});
-    layout->addWidget(content);
+    layout->setSpacing(2);
+    layout->addWidget(content, 1, Qt::AlignHCenter);
+    layout->addWidget(shape);
     return cell;
 }
 
@@ -33,13 +42,17 @@ int headerWidth(const QWidget& widget) {
 
 NetworkEditor::NetworkEditor(studio::Studio& studio) : Card(tr("Network")), m_studio(studio) {
     m_sizes->setObjectName("layers");
-    m_sizes->setFixedWidth(fontMetrics().height() * 8);
-    explain(m_sizes, tr("Hidden layer sizes"),
-            tr("Type the hidden layers' sizes, such as 256,128, or none. Enter applies them. (Ctrl+L)"));
+    m_sizes->setFixedWidth(fontMetrics().height() * 11);
+    explain(m_sizes, tr("Hidden layers"),
+            tr("Type the hidden layers, such as 256,128 or conv32x3,norm,pool,dropout0.25,128, or none. "
+               "Enter applies them. (Ctrl+L)"));
     auto* add = new QPushButton(icon("plus"), tr("Layer"));
     add->setObjectName("addLayer");
     explain(add, tr("Add a layer"),
             tr("Add a hidden layer. Deeper networks build complex shapes from simple ones. (Ctrl+Shift+L)"));
+    QToolButton* addOther = iconButton("down", tr("Add another kind of layer"),
+                                       tr("Add a convolution, a pool, a norm, dropout or a residual block."));
+    addOther->setObjectName("addKind");
     m_cost->setObjectName("cost");
     m_cost->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_cost->setToolTip(plainTip(tr("The numbers that training adjusts, biases included, and the device "
@@ -49,12 +62,16 @@ NetworkEditor::NetworkEditor(studio::Studio& studio) : Card(tr("Network")), m_st
     m_mistake->hide();
     header().addWidget(m_sizes);
     header().addWidget(add);
+    header().addWidget(addOther);
     header().addWidget(m_cost, 1);
     body().addWidget(m_mistake);
     body().addSpacing(space::tight);
     body().addWidget(createColumns(), 1);
 
-    connect(add, &QPushButton::clicked, this, &NetworkEditor::addLayer);
+    connect(add, &QPushButton::clicked, this, [this] { addLayer(); });
+    connect(addOther, &QToolButton::clicked, this,
+            [this, add] { m_kinds->popup(add->mapToGlobal(add->rect().bottomLeft())); });
+    connect(m_kinds, &LayerMenu::chosen, this, [this](LayerKind kind) { addLayer(kind); });
     connect(m_sizes, &QLineEdit::textEdited, this, &NetworkEditor::typedLayers);
     connect(m_sizes, &QLineEdit::editingFinished, this, [this] {
         if (const auto layers = m_sizes->isModified() ? typedLayers() : std::nullopt) {
@@ -81,8 +98,8 @@ QWidget* NetworkEditor::createColumns() {
     outputLines->addWidget(m_outputActivation);
     m_outputActivation->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_headerRow->setSpacing(0);
-    m_headerRow->addWidget(inColumn(m_inputs, headerWidth(*this)), 1);
-    m_headerRow->addWidget(inColumn(output, headerWidth(*this)), 1);
+    m_headerRow->addWidget(inColumn(m_inputs, headerWidth(*this)), wideColumn);
+    m_headerRow->addWidget(inColumn(output, headerWidth(*this)), wideColumn);
 
     auto* picture = new NetworkPicture(m_studio);
     connect(picture, &NetworkPicture::layerDragged, this, &NetworkEditor::moveLayer);
@@ -92,15 +109,14 @@ QWidget* NetworkEditor::createColumns() {
     layout->addLayout(m_headerRow);
     layout->addWidget(picture, 1);
 
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(m_columns);
-    scroller->setWidgetResizable(true);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    for (QWidget* widget : std::initializer_list<QWidget*>{scroller, scroller->viewport(), m_columns}) {
+    m_scroller->setWidget(m_columns);
+    m_scroller->setWidgetResizable(true);
+    m_scroller->setFocusPolicy(Qt::NoFocus);
+    m_scroller->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_scroller, m_scroller->viewport(), m_columns}) {
         widget->setObjectName("clear");
     }
-    return scroller;
+    return m_scroller;
 }
 
 LayerHeader* NetworkEditor::createHeader(int layer) {
@@ -114,20 +130,19 @@ LayerHeader* NetworkEditor::createHeader(int layer) {
         edit(tr("Add Layer"),
              [&](auto& layers) { layers.insert(layers.begin() + layer, Layer(layers[layer])); });
     });
+    connect(header, &LayerHeader::insertWanted, this,
+            [this, layer](LayerKind kind) { addLayer(kind, layer + 1); });
     connect(header, &LayerHeader::removeWanted, this, [this, layer] {
         edit(tr("Remove Layer"), [&](auto& layers) { layers.erase(layers.begin() + layer); });
     });
-    m_headerRow->insertWidget(layer + 1, inColumn(header, headerWidth(*this)), 1);
-    auto* size = header->findChild<QSpinBox*>();
-    setTabOrder(layer == 0 ? findChild<QWidget*>("addLayer") : m_headers.back()->findChild<QComboBox*>(),
-                size);
-    setTabOrder(size, header->findChild<QComboBox*>());
+    m_headerRow->insertWidget(layer + 1, inColumn(header, headerWidth(*this)), wideColumn);
+    QWidget* previous = findChild<QWidget*>("addKind");
+    header->followInTabOrder(layer == 0 ? previous : m_headers.back()->findChild<QComboBox*>());
     return header;
 }
 
-void NetworkEditor::display() {
+void NetworkEditor::displayHeaders(const Network& network) {
     const Design& design = m_studio.design();
-    const Encoding& encoding = m_studio.dataset()->encoding;
     while (m_headers.size() > design.hidden.size()) {
         // Later, since the click that removes a layer may come from its own header.
         QWidget* cell = m_headers.back()->parentWidget();
@@ -140,12 +155,46 @@ void NetworkEditor::display() {
     while (m_headers.size() < design.hidden.size()) {
         m_headers.push_back(createHeader(static_cast<int>(m_headers.size())));
     }
+    const studio::Outline outline(network);
+    const bool isMixed =
+        std::ranges::any_of(design.hidden, [](const Layer& layer) { return layer.kind != LayerKind::Dense; });
+    int shares = 2 * wideColumn;
     for (std::size_t i = 0; i < m_headers.size(); ++i) {
-        m_headers[i]->display(static_cast<int>(i + 1), design.hidden[i]);
+        const int share = columnShare(design.hidden[i]);
+        m_headers[i]->display(static_cast<int>(i + 1), design.hidden[i], isMixed,
+                              network.inputShape().isImage());
+        m_headers[i]->setFixedWidth(headerWidth(*this) * share / wideColumn);
+        setStyleFlag(m_headers[i], "invalid", outline.brokenLayer() == i);
+        m_headerRow->setStretch(static_cast<int>(i + 1), share);
+        shares += share;
     }
-    m_columns->setMinimumWidth(static_cast<int>(m_headers.size() + 2) * (headerWidth(*this) + space::tight));
+    for (int column = 0; column < m_headerRow->count(); ++column) {
+        auto* shape = m_headerRow->itemAt(column)->widget()->findChild<QLabel*>("shape");
+        shape->setVisible(isMixed);
+        shape->setText(column < std::ssize(outline.shapes)
+                           ? QString::fromStdString(outline.shapes[column].text()).remove(' ')
+                           : "?");
+        shape->setToolTip(
+            plainTip(tr("The values that leave this column: for an image, height × width × channels.")));
+    }
+    m_columns->setMinimumWidth(shares * (headerWidth(*this) + space::tight) / wideColumn);
+    if (const auto broken = outline.brokenLayer()) {
+        reveal(*broken);
+    }
+}
 
-    const Network network = networkOf(design, encoding);
+void NetworkEditor::reveal(std::size_t layer) {
+    // Once the columns have been laid out.
+    QTimer::singleShot(0, m_headers.at(layer), [this, header = m_headers[layer]] {
+        m_scroller->ensureWidgetVisible(header, 2 * headerWidth(*this));
+    });
+}
+
+void NetworkEditor::display() {
+    const Design& design = m_studio.design();
+    const Network network = networkOf(design, m_studio.dataset()->encoding);
+    displayHeaders(network);
+    m_kinds->setHasImages(network.inputShape().isImage());
     m_inputs->setText(network.inputs == 1 ? tr("1 input") : tr("%1 inputs").arg(countText(network.inputs)));
     m_outputs->setText(network.outputs() == 1 ? tr("1 output")
                                               : tr("%1 outputs").arg(countText(network.outputs())));
@@ -170,10 +219,14 @@ void NetworkEditor::showCost(const std::vector<Layer>& hidden) {
     design.training.batch =
         std::min(design.training.batch, static_cast<unsigned>(m_studio.dataset()->split.training.size()));
     const Network network = networkOf(design, m_studio.dataset()->encoding);
-    m_cost->setText(
-        tr("%1 weights · %2")
-            .arg(countText(network.weightCount()),
-                 QString::fromStdString(bytesText(MemoryLayout(network, design.training).bytes()))));
+    try {
+        const auto bytes = MemoryLayout(network, design.training, Variant::portable()).bytes();
+        m_cost->setText(tr("%1 weights · %2")
+                            .arg(countText(network.weightCount()), QString::fromStdString(bytesText(bytes))));
+    } catch (const InputError&) {
+        // The layer or setting at fault says why.
+        m_cost->clear();
+    }
 }
 
 void NetworkEditor::showMistake(const QString& message) {
@@ -183,12 +236,9 @@ void NetworkEditor::showMistake(const QString& message) {
 }
 
 std::optional<std::vector<Layer>> NetworkEditor::typedLayers() {
-    const auto& before = m_studio.design().hidden;
     try {
         auto layers = parseLayers(m_sizes->text().toStdString(), Layer{}.activation);
-        for (std::size_t i = 0; i < layers.size() && !before.empty(); ++i) {
-            layers[i].activation = before[std::min(i, before.size() - 1)].activation;
-        }
+        studio::keepActivations(layers, m_studio.design().hidden);
         showMistake({});
         showCost(layers);
         return layers;
@@ -209,9 +259,15 @@ void NetworkEditor::edit(const QString& name, const std::function<void(std::vect
     }
 }
 
-void NetworkEditor::addLayer() {
-    const Layer first{m_studio.dataset()->encoding.inputCount() <= 2 ? 4U : 64U};
-    edit(tr("Add Layer"), [&](auto& layers) { layers.push_back(layers.empty() ? first : layers.back()); });
+void NetworkEditor::addLayer(LayerKind kind, std::optional<std::size_t> place) {
+    const auto before = m_studio.design().hidden;
+    edit(tr("Add Layer"), [&](auto& layers) {
+        studio::insertLayer(layers, kind, m_studio.dataset()->encoding.inputShape(), place);
+    });
+    const auto& after = m_studio.design().hidden;
+    if (after != before) {
+        reveal(static_cast<std::size_t>(std::ranges::mismatch(after, before).in1 - after.begin()));
+    }
 }
 
 void NetworkEditor::moveLayer(int from, int to) {

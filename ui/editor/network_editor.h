@@ -4,6 +4,7 @@
 #include "studio/studio.h"
 
 #include <QLineEdit>
+#include <QScrollArea>
 
 namespace epochscope::ui {
 
@@ -14,13 +15,15 @@ class NetworkEditor : public Card {
 public:
     explicit NetworkEditor(studio::Studio& studio);
 
-    void addLayer();
+    void addLayer(LayerKind kind = LayerKind::Dense, std::optional<std::size_t> place = {});
     void focusSizes();
 
 private:
     QWidget* createColumns();
     LayerHeader* createHeader(int layer);
     void display();
+    void displayHeaders(const Network& network);
+    void reveal(std::size_t layer);
     void showCost(const std::vector<Layer>& hidden);
     void showMistake(const QString& message);
     std::optional<std::vector<Layer>> typedLayers();
@@ -32,6 +35,8 @@ private:
     QLineEdit* m_sizes = new QLineEdit;
     ElidedLabel* m_cost = new ElidedLabel("muted");
     QLabel* m_mistake = plainLabel({}, "error");
+    LayerMenu* m_kinds = new LayerMenu({}, this);
+    QScrollArea* m_scroller = new QScrollArea;
     QWidget* m_columns = new QWidget;
     QHBoxLayout* m_headerRow = new QHBoxLayout;
     QLabel* m_inputs = plainLabel();

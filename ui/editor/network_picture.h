@@ -1,12 +1,13 @@
 #pragma once
 
+#include "studio/layer_outline.h"
 #include "studio/studio.h"
 
-#include <QWidget>
+#include <QLabel>
 
 namespace epochscope::ui {
 
-/// Neurons as maps and weights as lines, in equal columns: the inputs, then each layer.
+/// Neurons as maps and weights as lines, in columns: the inputs, then each layer.
 /// A hidden layer can be dragged to another place.
 class NetworkPicture : public QWidget {
     Q_OBJECT
@@ -19,6 +20,7 @@ signals:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -31,10 +33,14 @@ private:
 
     void followDesign();
     void followRun();
-    [[nodiscard]] double columnWidth() const;
+    void placeProblem();
+    [[nodiscard]] QRectF areaOf(std::size_t column) const;
+    [[nodiscard]] std::size_t columnAt(double x) const;
     [[nodiscard]] int hiddenLayerAt(double x) const;
     [[nodiscard]] Column layOut(std::size_t column) const;
     void paintWeights(QPainter& painter, std::size_t layer, const Column& from, const Column& to) const;
+    static void paintPassage(QPainter& painter, const Column& from, const Column& to);
+    static void paintShortcut(QPainter& painter, const Column& from, const Column& to);
     void paintInputs(QPainter& painter, const Column& column) const;
     void paintLayer(QPainter& painter, std::size_t layer, const Column& column) const;
     void paintNames(QPainter& painter, const Column& column, bool onLeft,
@@ -43,6 +49,9 @@ private:
 
     studio::Studio& m_studio;
     Network m_network;
+    std::vector<Shape> m_shapes; ///< Of the columns that work.
+    std::vector<int> m_edges;    ///< Of all columns, in shares of the width.
+    QLabel* m_problem;
     std::shared_ptr<const studio::Pictures> m_pictures;
     std::optional<int> m_dragged;
     double m_dragX = 0;

@@ -42,6 +42,47 @@ void paintWiring(QPainter& painter, const QRectF& area, const Images& images) {
     }
 }
 
+/// The first image's slope in one direction, with `coarseness` pixels to a cell.
+studio::Map edgesOf(const Images& images, double angle, unsigned coarseness) {
+    const unsigned width = images.shape[1];
+    const unsigned height = images.shape[0];
+    const auto at = [&](unsigned y, unsigned x) {
+        return y < height && x < width ? images.pixels.input(0, y * width + x) : 0.0;
+    };
+    studio::Map map{width / coarseness, height / coarseness, 1, {}};
+    for (unsigned cell = 0; cell < map.columns * map.rows; ++cell) {
+        const unsigned y = cell / map.columns * coarseness;
+        const unsigned x = cell % map.columns * coarseness;
+        map.values.push_back(
+            static_cast<float>(std::cos(angle) * (at(y, x + coarseness) - at(y, x - coarseness)) +
+                               std::sin(angle) * (at(y + coarseness, x) - at(y - coarseness, x))));
+    }
+    return map;
+}
+
+void paintEdges(QPainter& painter, const QRectF& area, const Images& images, unsigned stages) {
+    const double pitch = area.width() / (stages + 1);
+    const auto boxOf = [&](unsigned stage, unsigned map) {
+        const double count = stage == 0 ? 1 : stage + 1;
+        const double side = std::min(pitch * (stage == 0 ? 0.95 : 0.7), area.height() / count - space::tight);
+        return QRectF(area.left() + (stage + 0.5) * pitch - side / 2,
+                      area.center().y() + (map - count / 2) * (side + space::tight) + 2, side, side);
+    };
+    paintRounded(painter, boxOf(0, 0), 0, sampleImage(images.pixels, images.shape, 0));
+    for (unsigned stage = 1; stage <= stages; ++stage) {
+        for (unsigned map = 0; map <= stage; ++map) {
+            const QRectF box = boxOf(stage, map);
+            for (unsigned source = 0; source < stage; ++source) {
+                const QRectF from = boxOf(stage - 1, source);
+                paintWeight(painter, {from.right(), from.center().y()}, {box.left(), box.center().y()},
+                            std::sin(map * 2.3 + source * 4.1 + 1), 2.2);
+            }
+            const studio::Map edges = edgesOf(images, 1.57 * map + 0.4 * (stage - 1), (stage + 2) / 2);
+            paintNeuron(painter, box, &edges);
+        }
+    }
+}
+
 } // namespace
 
 GalleryTile::Painting pointsPainting(DataSource source) {
@@ -56,10 +97,17 @@ GalleryTile::Painting pointsPainting(DataSource source) {
     };
 }
 
-GalleryTile::Painting imagesPainting(std::shared_ptr<const Images> images, bool showsWiring) {
-    return [images = std::move(images), showsWiring](QPainter& painter, const QRectF& area) {
-        (showsWiring ? paintWiring : paintWall)(painter, area, *images);
-    };
+GalleryTile::Painting imagesPainting(std::shared_ptr<const Images> images, const std::vector<Layer>& hidden) {
+    const auto stages =
+        static_cast<unsigned>(std::ranges::count(hidden, LayerKind::Convolution, &Layer::kind));
+    return
+        [images = std::move(images), stages, isBare = hidden.empty()](QPainter& painter, const QRectF& area) {
+            if (stages > 0) {
+                paintEdges(painter, area, *images, stages);
+            } else {
+                (isBare ? paintWiring : paintWall)(painter, area, *images);
+            }
+        };
 }
 
 GalleryTile::Painting iconPainting(const QString& name) {

@@ -9,8 +9,9 @@ namespace epochscope::ui {
 /// The points of a generated source.
 GalleryTile::Painting pointsPainting(DataSource source);
 
-/// A wall of pictures or, for a network without hidden layers, one picture wired to its outputs.
-GalleryTile::Painting imagesPainting(std::shared_ptr<const Images> images, bool showsWiring);
+/// A wall of pictures. For a network without hidden layers, one picture wired to its outputs; for
+/// one with convolutions, a picture and maps of its edges.
+GalleryTile::Painting imagesPainting(std::shared_ptr<const Images> images, const std::vector<Layer>& hidden);
 
 GalleryTile::Painting iconPainting(const QString& name);
 

@@ -51,7 +51,7 @@ QLayout* Gallery::createHeading() {
 }
 
 QLayout* Gallery::createTiles() {
-    constexpr int columns = 5;
+    constexpr int columns = 6;
     auto* grid = new QGridLayout;
     grid->setSpacing(space::normal);
     const auto addTile = [grid](const QString& name, const QString& title, const QString& about) {
@@ -61,7 +61,7 @@ QLayout* Gallery::createTiles() {
         return tile;
     };
 
-    std::vector<std::pair<GalleryTile*, bool>> imageTiles;
+    std::vector<std::pair<GalleryTile*, std::vector<Layer>>> imageTiles;
     for (const studio::Example& example : studio::examples()) {
         const Design& design = example.design;
         GalleryTile* tile =
@@ -71,7 +71,7 @@ QLayout* Gallery::createTiles() {
         if (isGenerated(design.data.source)) {
             tile->setPainting(pointsPainting(design.data));
         } else {
-            imageTiles.emplace_back(tile, design.hidden.empty());
+            imageTiles.emplace_back(tile, design.hidden);
         }
     }
     paintImagesWhenLoaded(imageTiles);
@@ -84,9 +84,9 @@ QLayout* Gallery::createTiles() {
     return grid;
 }
 
-void Gallery::paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, bool>>& tiles) {
+void Gallery::paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, std::vector<Layer>>>& tiles) {
     connect(&m_imageLoader, &studio::BackgroundJob::failed, this, [tiles](const studio::Refusal& refusal) {
-        for (const auto& [tile, showsWiring] : tiles) {
+        for (const auto& [tile, layers] : tiles) {
             tile->setPainting(iconPainting("save"));
             tile->setToolTip(plainTip(refusal.message));
         }
@@ -103,8 +103,8 @@ void Gallery::paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, bo
         return images;
     };
     m_imageLoader.start(load, [tiles](const auto& images) {
-        for (const auto& [tile, showsWiring] : tiles) {
-            tile->setPainting(imagesPainting(images, showsWiring));
+        for (const auto& [tile, layers] : tiles) {
+            tile->setPainting(imagesPainting(images, layers));
         }
     });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "network/layer.h"
 #include "studio/background_job.h"
 #include "studio/examples.h"
 
@@ -27,7 +28,7 @@ signals:
 private:
     static QLayout* createHeading();
     QLayout* createTiles();
-    void paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, bool>>& tiles);
+    void paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, std::vector<Layer>>>& tiles);
 
     QHBoxLayout* m_recent = new QHBoxLayout;
     studio::BackgroundJob m_imageLoader;

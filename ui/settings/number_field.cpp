@@ -37,14 +37,14 @@ void NumberField::setValue(double value) {
     QLocale plain = locale();
     plain.setNumberOptions(QLocale::OmitGroupSeparator);
     lineEdit()->setText(
-        value == 0 && !specialValueText().isEmpty()
+        value == m_setting.least && !specialValueText().isEmpty()
             ? specialValueText()
             : plain.toString(value, value == 0 || value >= 1e-6 ? 'f' : 'g', QLocale::FloatingPointShortest));
 }
 
 double NumberField::neighbour(double value, bool up) const {
     const bool isWhole = m_setting.type == SettingInfo::Type::Whole;
-    if (isWhole && m_setting.least == 0) {
+    if (isWhole && (m_setting.least <= 0 || m_setting.most < 1000)) {
         return value + (up ? 1 : -1);
     }
     if (m_setting.most <= 1) {

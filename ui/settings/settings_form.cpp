@@ -106,15 +106,19 @@ void SettingsForm::arrange(const QList<QStringList>& rows) {
     }
 }
 
+int SettingsForm::rowOf(const QList<QStringList>& rows, const QString& key) {
+    const auto row = std::ranges::find_if(rows, [&](const QStringList& keys) { return keys.contains(key); });
+    return row == rows.end() ? -1 : static_cast<int>(row - rows.begin());
+}
+
 bool SettingsForm::showMistake(const QString& key, const QString& message) {
-    const auto row =
-        std::ranges::find_if(m_rows, [&](const QStringList& keys) { return keys.contains(key); });
-    if (row == m_rows.end()) {
+    const int row = rowOf(m_rows, key);
+    if (row < 0) {
         return false;
     }
     clearMistake();
     setStyleFlag(editor(key), "invalid", true);
-    m_grid->addWidget(m_mistake, static_cast<int>(row - m_rows.begin()) * linesInRow + 2, 0, 1, 2);
+    m_grid->addWidget(m_mistake, row * linesInRow + 2, 0, 1, 2);
     m_mistake->setText(message);
     m_mistake->show();
     return true;

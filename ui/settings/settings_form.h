@@ -17,17 +17,22 @@ public:
     SettingsForm();
 
     /// Adds a field for each of Owner's settings. `apply` gets the name of the edit and what `current`
-    /// becomes.
+    /// becomes. With `rows`, it adds only the fields in them, so arranged.
     template <class Owner>
     void addSettings(const std::function<Owner()>& current,
-                     const std::function<void(const QString&, const Owner&)>& apply) {
+                     const std::function<void(const QString&, const Owner&)>& apply,
+                     const QList<QStringList>& rows = {}) {
         for (const auto& setting : Owner::settings()) {
+            if (!rows.empty() && rowOf(rows, setting.key) < 0) {
+                continue;
+            }
             addSetting(setting, [=, &setting](const QString& editName, double value) {
                 Owner edited = current();
                 setting.set(edited, value);
                 apply(editName, edited);
             });
         }
+        arrange(rows);
     }
 
     template <class Owner> void display(const Owner& owner) {
@@ -47,6 +52,8 @@ public:
     void clearMistake();
 
 private:
+    /// -1 if the key is in none.
+    static int rowOf(const QList<QStringList>& rows, const QString& key);
     void addSetting(const SettingInfo& setting, const std::function<void(const QString&, double)>& apply);
     void setValue(const QString& key, double value) const;
 

@@ -2,6 +2,7 @@
 
 #include "common/number_text.h"
 #include "common/theme.h"
+#include "settings/augmentation_preview.h"
 #include "workflow/data_loading.h"
 
 namespace epochscope::ui {
@@ -14,6 +15,7 @@ SettingsPanel::SettingsPanel(studio::Studio& studio) : m_studio(studio) {
     column->setSpacing(space::normal);
     column->addWidget(createDataCard());
     column->addWidget(createTrainingCard(), 1);
+    column->addWidget(createAugmentationCard());
     setWidget(page);
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
@@ -24,8 +26,9 @@ SettingsPanel::SettingsPanel(studio::Studio& studio) : m_studio(studio) {
     connect(&studio, &studio::Studio::refused, this, &SettingsPanel::showData);
     connect(&studio, &studio::Studio::designChanged, this, &SettingsPanel::showTraining);
     connect(&studio, &studio::Studio::devicesChanged, this, &SettingsPanel::showPrecision);
-    connect(&studio, &studio::Studio::opened, m_data, &SettingsForm::clearMistake);
-    connect(&studio, &studio::Studio::opened, m_training, &SettingsForm::clearMistake);
+    for (const SettingsForm* form : {m_data, m_training, m_augmentation}) {
+        connect(&studio, &studio::Studio::opened, form, &SettingsForm::clearMistake);
+    }
 }
 
 Card* SettingsPanel::createDataCard() {
@@ -52,20 +55,32 @@ Card* SettingsPanel::createDataCard() {
     return card;
 }
 
+void SettingsPanel::addTrainingFields(SettingsForm& form, const QList<QStringList>& rows) {
+    form.addSettings<TrainingSettings>([this] { return m_studio.design().training; },
+                                       std::bind_front(&studio::Studio::changeTraining, &m_studio), rows);
+}
+
 Card* SettingsPanel::createTrainingCard() {
-    m_training->addSettings<TrainingSettings>([this] { return m_studio.design().training; },
-                                              std::bind_front(&studio::Studio::changeTraining, &m_studio));
-    m_training->arrange({{"rate", "schedule"},
-                         {"optimizer", "momentum"},
-                         {"batch", "epochs"},
-                         {"l1", "l2"},
-                         {"loss"},
-                         {"init", "seed"},
-                         {"clip", "precision"}});
+    addTrainingFields(*m_training, {{"rate", "schedule"},
+                                    {"optimizer", "momentum"},
+                                    {"batch", "epochs"},
+                                    {"l1", "l2"},
+                                    {"loss"},
+                                    {"init", "seed"},
+                                    {"clip", "precision"}});
     auto* card = new Card(tr("Training"));
     card->body().addWidget(m_training);
     card->body().addStretch();
     return card;
+}
+
+Card* SettingsPanel::createAugmentationCard() {
+    addTrainingFields(*m_augmentation, {{"shift", "rotation"}, {"flip", "erase"}});
+    m_augmentationCard->body().addWidget(m_augmentation);
+    m_augmentationCard->body().addSpacing(space::tight);
+    m_augmentationCard->body().addWidget(new AugmentationPreview(m_studio));
+    m_augmentationCard->hide();
+    return m_augmentationCard;
 }
 
 void SettingsPanel::changeData(const QString& editName, const DataSettings& settings) {
@@ -97,6 +112,7 @@ void SettingsPanel::showData() {
             : (encoding.imageShape.empty() ? QStringList{"targets", "task"} : QStringList{"image-size"});
     m_data->arrange({{"source"}, particular, {"validation", "data-seed"}});
     m_data->display<DataSettings>(source);
+    m_augmentationCard->setVisible(encoding.inputShape().isImage());
     qobject_cast<QComboBox*>(m_data->editor("source"))
         ->setItemText(static_cast<int>(Source::File), source.source == Source::File
                                                           ? QString::fromStdString(dataName(source))
@@ -125,6 +141,7 @@ void SettingsPanel::showData() {
 void SettingsPanel::showTraining() {
     const TrainingSettings& settings = m_studio.design().training;
     m_training->display(settings);
+    m_augmentation->display(settings);
     m_training->editor("momentum")->setEnabled(settings.optimizer != Optimizer::RmsProp);
     showPrecision();
 }

@@ -23,7 +23,9 @@ signals:
 
 private:
     Card* createDataCard();
+    void addTrainingFields(SettingsForm& form, const QList<QStringList>& rows);
     Card* createTrainingCard();
+    Card* createAugmentationCard();
     void changeData(const QString& editName, const DataSettings& settings);
     void showData();
     void showTraining();
@@ -32,6 +34,8 @@ private:
     studio::Studio& m_studio;
     SettingsForm* m_data = new SettingsForm;
     SettingsForm* m_training = new SettingsForm;
+    SettingsForm* m_augmentation = new SettingsForm;
+    Card* m_augmentationCard = new Card(tr("Augmentation"));
     ChoiceBox* m_target = new ChoiceBox;
     QLabel* m_summary = plainLabel({}, "muted");
 };

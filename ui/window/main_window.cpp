@@ -77,7 +77,8 @@ void MainWindow::createMenus() {
     edit->actions().back()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     edit->addSeparator();
     m_workbenchActions << edit->addAction(tr("&Add a layer"), Qt::CTRL | Qt::SHIFT | Qt::Key_L,
-                                          &m_workbench->editor(), &NetworkEditor::addLayer)
+                                          &m_workbench->editor(),
+                                          [this] { m_workbench->editor().addLayer(); })
                        << edit->addAction(tr("&Type the layers"), Qt::CTRL | Qt::Key_L,
                                           &m_workbench->editor(), &NetworkEditor::focusSizes);
 
