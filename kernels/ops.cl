@@ -1,6 +1,5 @@
 // Runs one op of a plan, and what every kernel that does so is made of.
 
-// The ops that need few registers.
 INLINE void run_light_task(const Context* c, const Op* op, Tile tile) {
     if (HAS_IMAGES && op->kind == OP_POOL) {
         pool(c, op, tile);
@@ -14,12 +13,16 @@ INLINE void run_light_task(const Context* c, const Op* op, Tile tile) {
         unnormalize_rows(c, op, tile);
     } else if (is_thin(op) && op->kind != OP_FORWARD) {
         learn_thin(c, op, tile);
+#if GROUP == 1
+    } else if (is_thin(op)) {
+        forward_thin(c, op, tile);
+#endif
     } else {
         reduce(c, op, tile);
     }
 }
 
-INLINE void run_task(const Context* c, const Op* op, uint task, bool is_light) {
+INLINE void run_task(const Context* c, const Op* op, uint task, uint families) {
     Tile tile;
     tile.row = (op->tiles_across == 1 ? task : task / op->tiles_across) * op->tile_rows;
     tile.column = (op->tiles_across == 1 ? 0 : task % op->tiles_across) * op->tile_columns;
@@ -27,14 +30,14 @@ INLINE void run_task(const Context* c, const Op* op, uint task, bool is_light) {
     tile.row_end = SMALLER(rows, tile.row + op->tile_rows);
     tile.column_end = SMALLER(op->columns, tile.column + op->tile_columns);
 
-    if (is_light || op->kind >= OP_POOL || is_thin(op)) {
+    if (families == FAMILY_LIGHT || (families == FAMILY_ANY && family_of(op) == FAMILY_LIGHT)) {
         run_light_task(c, op, tile);
+    } else if (families == FAMILY_TILES || (families == FAMILY_ANY && family_of(op) == FAMILY_TILES)) {
+        multiply(c, op, tile);
     } else if (op->kind <= OP_GATHER_TARGETS) {
         gather(c, op, tile);
     } else if (op->kind == OP_LOSS) {
         score_rows(c, op, tile);
-    } else if (op->kind <= OP_GRADIENT) {
-        multiply(c, op, tile);
     } else if (op->kind == OP_UPDATE) {
         update_weights(c, op, tile);
     } else {
@@ -42,14 +45,14 @@ INLINE void run_task(const Context* c, const Op* op, uint task, bool is_light) {
     }
 }
 
-INLINE void run_op(const Context* c, uint group, Op op, bool is_light) {
+INLINE void run_op(const Context* c, uint group, Op op, uint families) {
     op.a = in_pass(op.a, c->pass_number);
     op.addend = in_pass(op.addend, c->pass_number);
     op.targets = in_pass(op.targets, c->pass_number);
     // A group before first_group wraps around to a task that does not exist.
     const uint task = group - op.first_group;
     if (task < op.tasks && (c->pass.closes_step || !(op.flags & FLAG_STEP_END))) {
-        run_task(c, &op, task, is_light);
+        run_task(c, &op, task, families);
     }
     if (op.flags & FLAG_WAIT) {
         GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);

@@ -68,7 +68,7 @@ INLINE void finish_reduction(const Context* c, const Op* op, uint row, uint colu
         return;
     }
     Op ending = *op;
-    ending.kind = is_thin(op) ? OP_FORWARD : (op->flags & FLAG_LEARNS ? OP_LEARN : OP_GRADIENT);
+    ending.kind = GROUP > 1 && is_thin(op) ? OP_FORWARD : (op->flags & FLAG_LEARNS ? OP_LEARN : OP_GRADIENT);
     finish(c, &ending, row, column, prepare(c, &ending, row, column), sums.first);
 }
 
@@ -83,8 +83,10 @@ INLINE void reduce(const Context* c, const Op* op, Tile tile) {
             Pair sums = {(Vec)(0.0f), (Vec)(0.0f)};
             if (live && sums_pairs(op)) {
                 sums = moments_of_slice(c, op, row, column, split);
+#if GROUP > 1
             } else if (is_thin(op)) {
                 sums.first = thin_sums(c, op, column);
+#endif
             } else if (live) {
                 sums.first = sum_of_slices(c, op, row, column, split);
             }

@@ -1,11 +1,11 @@
-// A GPU's products for a batch of one sample, where a tile would be fifteen parts padding. Each
-// work-item has four columns of a few rows of weights, the same ones going forward and learning. So a
-// work-group that takes many steps alone can keep them in registers, if no other op reads them.
+// Products for a batch of one sample, where a tile would be mostly padding. They read the weights in place.
 INLINE bool is_thin(const Op* op) {
-    return GROUP > 1 && op->flags & FLAG_THIN;
+    return op->flags & FLAG_THIN;
 }
 
 #if GROUP > 1
+// Each work-item has four columns of a few rows of weights, the same ones going forward and learning. So a
+// work-group that takes many steps alone can keep them in registers, if no other op reads them.
 #define THIN_ROWS GROUP // of weights, in one turn
 #define IS_KEPT(op) (IS_KNOWN && (op)->flags & FLAG_KEPT)
 
@@ -81,14 +81,56 @@ INLINE void move_kept_weights(const Context* c, Op op, bool into_registers) {
     }
 }
 
+#else
+// A panel at a time, so that each cache line is fetched once.
+INLINE void forward_thin(const Context* c, const Op* any, Tile tile) {
+    Op op = *any;
+    op.kind = OP_FORWARD;
+    for (uint panel = tile.column; panel < tile.column_end; panel += PANEL) {
+        Vec sums[4][PANEL / VEC] = {0};
+        for (uint first = 0; first < op.depth; first += 4) {
+            global const float* inputs = cell(c, op.a, 0, first);
+            global const float* weights = cell(c, op.b, first, panel);
+            UNROLL for (uint i = 0; i < 4 * PANEL / VEC; ++i) {
+                Vec* sum = &sums[i * VEC / PANEL][i % (PANEL / VEC)];
+                *sum = fma((Vec)(inputs[i * VEC / PANEL]), load(weights + i * VEC), *sum);
+            }
+        }
+        Vec totals[PANEL / VEC];
+        UNROLL for (uint j = 0; j < PANEL / VEC; ++j) {
+            totals[j] = (sums[0][j] + sums[1][j]) + (sums[2][j] + sums[3][j]);
+        }
+        ROLLED for (uint column = panel; column < min(panel + PANEL, tile.column_end); column += VEC) {
+            finish(c, &op, 0, column, prepare(c, &op, 0, column), totals[(column - panel) / VEC]);
+        }
+    }
+}
+
+// From the last row up, since those are still in the cache, and the next step starts with the first.
+INLINE void learn_thin_panel(const Context* c, const Op* op, Tile tile, uint first) {
+    Vec deltas[PANEL / VEC];
+    UNROLL for (uint j = 0; j < PANEL / VEC; ++j) {
+        deltas[j] = load(cell(c, op->b, 0, first + j * VEC));
+    }
+    for (uint row = round_up(tile.row_end, 4); row > tile.row;) {
+        row -= 4;
+        global const float* inputs = cell(c, op->a, 0, row);
+        UNROLL_IF_KNOWN for (size_t i = 0; i < 4 * PANEL / VEC; ++i) {
+            const uint down = i * VEC / PANEL, column = first + i * VEC % PANEL;
+            if (column < tile.column_end) {
+                finish(c, op, row + down, column, prepare(c, op, row + down, column),
+                       inputs[down] * deltas[i % (PANEL / VEC)]);
+            }
+        }
+    }
+}
+#endif
+
 INLINE void learn_thin(const Context* c, const Op* any, Tile tile) {
     Op op = *any;
     op.kind = any->kind == OP_LEARN ? OP_LEARN : OP_GRADIENT;
-    ROLLED for (uint right = 0; right < op.tile_columns; right += PANEL) {
+    ROLLED for (uint right = 0; right < op.tile_columns && tile.column + right < tile.column_end;
+                right += PANEL) {
         learn_thin_panel(c, &op, tile, tile.column + right + ITEM % 4 * 4);
     }
 }
-#else
-#define thin_sums(c, op, column) 0.0f
-#define learn_thin(c, op, tile)
-#endif

@@ -96,6 +96,7 @@ struct Op {
     unsigned rows, columns, depth;
     unsigned tile_rows, tile_columns, tiles_across, tasks;
     unsigned first_group;               // takes task 0, so that independent ops spread over a launch
+    unsigned needed_tasks;              // in a queue, those of the pass that must be done before it
     unsigned first_warp;                // the same inside a work-group
     unsigned lane_shift;                // log2 of the work-items that share a row, outside products
     unsigned block_rows, block_columns; // what a tile body keeps in registers or local memory
@@ -123,10 +124,11 @@ struct Pass {
 struct Burst {
     unsigned passes;
     unsigned pass_rows;
-    unsigned picks;    // offset of each pass's sample numbers
-    unsigned scores;   // offset of each picked sample's loss and measure
-    unsigned totals;   // offset of their sums
-    unsigned arrivals; // offset of the counter at which a resident grid waits
+    unsigned picks;        // offset of each pass's sample numbers
+    unsigned scores;       // offset of each picked sample's loss and measure
+    unsigned totals;       // offset of their sums
+    unsigned arrivals;     // offset of the counter at which a resident grid waits, or of a queue's two
+    unsigned queued_tasks; // of each pass, if a CPU's cores take them from a queue; else 0
     unsigned shuffles, seed, set_rows, shuffle_side;
     unsigned has_bytes, has_targets;
     float output_share; // 1 / outputs, from the host: a compiler and a GPU may divide differently
@@ -155,6 +157,23 @@ static inline unsigned place_in_set(const struct Burst* burst, const struct Pass
     return burst->shuffles ? shuffled(random_key(burst->seed, PURPOSE_SHUFFLE, pass->epoch), position,
                                       burst->set_rows, burst->shuffle_side)
                            : position;
+}
+
+// Kinds of op by the code that runs them. A kernel that is told which it needs is compiled without the
+// others.
+enum Family {
+    FAMILY_TILES = 1,
+    FAMILY_LIGHT = 2, // they need few registers
+    FAMILY_ENDS = 4,  // what comes before and after a pass's layers
+    FAMILY_ANY = 7
+};
+
+static inline enum Family family_of(const struct Op* op) {
+    if (op->kind >= OP_POOL || op->flags & FLAG_THIN) {
+        return FAMILY_LIGHT;
+    }
+    return op->kind >= OP_FORWARD && op->kind <= OP_GRADIENT && op->kind != OP_LOSS ? FAMILY_TILES
+                                                                                    : FAMILY_ENDS;
 }
 
 // The rows of an op's result that so many samples take.

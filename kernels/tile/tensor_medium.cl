@@ -103,8 +103,8 @@ INLINE WarpStep arrived_step(const Op* op, WarpStep step) {
 }
 
 // A step's operands load while the step before it is multiplied, and its places one step earlier. No
-// more can be under way, since a warp waits for all its loads at once. The branch keeps the assembler
-// from putting them off.
+// more can be under way, since a warp waits for all its loads at once. The branches keep the assembler
+// from putting them off, or from waiting for them early.
 INLINE void sum_medium(const Context* c, const Op* any, uint kind, uint row, uint column, uint split,
                        Sums* sums) {
     Op op = *any;
@@ -120,6 +120,9 @@ INLINE void sum_medium(const Context* c, const Op* any, uint kind, uint row, uin
             later = places_at(c, &op, row, column, step + 2 * splits);
         }
         add_step(sums, &now, IS_KNOWN && op.columns <= PANEL ? 1 : WARP_ACROSS);
+        if (step + splits >= steps) {
+            break;
+        }
         now = arrived_step(&op, next);
     }
 }

@@ -117,6 +117,11 @@ void train(const Options& options) {
     } else {
         printSummary(summary);
     }
+    if (run.model().isCompiling()) {
+        std::cout.flush();
+        std::cerr << "The run is saved. Waiting for the driver to finish faster kernels for this network's "
+                     "next run.\n";
+    }
 }
 
 } // namespace

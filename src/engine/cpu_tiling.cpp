@@ -24,7 +24,7 @@ class CpuTiling final : public Tiling {
 public:
     explicit CpuTiling(unsigned cores) : m_cores(std::max(cores, 1U)) {}
 
-    void shape(Op&) const override {}
+    void shape(Op& op) const override { op.flags |= flagIf(isThin(op), FLAG_THIN); }
 
     /// Each slice's inputs should stay in a core's cache, and each is one more copy of the weights to add.
     [[nodiscard]] std::vector<unsigned> slicesOf(const Ops& gradients) const override {
@@ -79,14 +79,17 @@ public:
                 std::min(round_up(divide_up(op.columns, across), 2 * PANEL), 384U)};
     }
 
-    [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const override {
+    [[nodiscard]] Schedule scheduleFor(const PassOps& ops) const override {
         double work = 0;
         for (const Ops* list : {&ops.rows, &ops.gradients, &ops.merges, &ops.updates}) {
             for (const Op& op : *list) {
                 work += workOf(op);
             }
         }
-        return work < 4 * launchWork;
+        // Large stages hide the time that cores take to wake, and would keep others waiting for long.
+        return work < 4 * launchWork || m_cores == 1
+                   ? Schedule::OneGroup
+                   : (work < 1000 * launchWork ? Schedule::Queue : Schedule::Launches);
     }
 
     [[nodiscard]] bool gathersAhead() const override { return false; }

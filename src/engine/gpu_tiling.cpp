@@ -25,12 +25,6 @@ bool isOnBatchRows(const Op& op) {
     return (op.kind == OP_FORWARD || op.kind == OP_BACKWARD) && !hasWindows(op);
 }
 
-bool isThin(const Op& op) {
-    const bool forward = op.kind == OP_FORWARD;
-    return isProduct(op) && op.kind != OP_BACKWARD && !hasWindows(op) &&
-           (forward ? op.rows : op.depth) == 1 && (forward ? op.depth : op.rows) >= 128;
-}
-
 /// What the two GPU bodies have in common: all but their products.
 class GpuTiling : public Tiling {
 public:
@@ -94,8 +88,7 @@ public:
             return std::uint64_t{op.columns} * std::max(op.image.entries, 1U) <= 256;
         }
         return !isProduct(op) ||
-               (!isThin(op) &&
-                std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights);
+               std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights;
     }
 
     [[nodiscard]] unsigned chainRows(unsigned) const final { return PANEL; }
@@ -122,7 +115,7 @@ public:
         return tilesFor(m_groupSize / WARP);
     }
 
-    [[nodiscard]] bool prefersOneGroup(const PassOps& ops) const final {
+    [[nodiscard]] Schedule scheduleFor(const PassOps& ops) const final {
         // Microseconds. Spread over the device, the gradients and each 16 rows run side by side.
         const double launch = m_launchTime;
         double alone = 0;
@@ -138,7 +131,8 @@ public:
             }
         }
         spread += ops.merges.empty() ? 0 : launch;
-        return alone < spread + (ops.updates.empty() ? 0 : launch * static_cast<double>(1 + ops.norm.size()));
+        spread += ops.updates.empty() ? 0 : launch * static_cast<double>(1 + ops.norm.size());
+        return alone < spread ? Schedule::OneGroup : Schedule::Resident;
     }
 
     [[nodiscard]] bool gathersAhead() const final { return true; }

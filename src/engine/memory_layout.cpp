@@ -80,7 +80,7 @@ MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& setti
     }
     picks = arena.reserve(maxBurstRows);
     scores = arena.reserve(2ULL * maxBurstRows);
-    arrivals = arena.reserve(1);
+    arrivals = arena.reserve(2 * PANEL);
     totals = arena.reserve(2ULL * (maxBurstPasses + maxBurstRows / SCORE_CHUNK));
 }
 

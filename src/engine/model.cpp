@@ -200,6 +200,10 @@ bool Model::isSpecialized() const {
     return m_training->isSpecialized();
 }
 
+bool Model::isCompiling() const {
+    return m_specializer->general().builder->isBusy();
+}
+
 void Model::trySpecialized(const DeviceSamples& data, double rate) {
     auto kernels = m_specializer->take(*m_memory);
     if (kernels.launchers.empty()) {

@@ -58,6 +58,8 @@ public:
     /// gives the same bits there as the general one.
     void specialize(Urgency urgency);
     [[nodiscard]] bool isSpecialized() const;
+    /// The backend waits for such a compiler before it closes, so that the cache gets the program.
+    [[nodiscard]] bool isCompiling() const;
 
     /// Trains for a few steps at `rate` and times their stages. The schedule must be Launches.
     std::vector<StageTime> profile(const DeviceSamples& data, double rate);

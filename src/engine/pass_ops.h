@@ -56,6 +56,13 @@ inline bool hasWindows(const records::Op& op) {
     return (op.flags & records::FLAG_WINDOWS) != 0;
 }
 
+/// A product for one sample, deep enough for the kernels in thin.cl.
+inline bool isThin(const records::Op& op) {
+    const bool forward = op.kind == records::OP_FORWARD;
+    return isProduct(op) && op.kind != records::OP_BACKWARD && !hasWindows(op) &&
+           (forward ? op.rows : op.depth) == 1 && (forward ? op.depth : op.rows) >= 128;
+}
+
 inline bool isReduction(const records::Op& op) {
     return op.kind >= records::OP_MOMENTS;
 }
@@ -67,7 +74,7 @@ inline bool isElementwise(const records::Op& op) {
 
 /// Whether each row of its result is one sample's, and needs only that sample's row of the op before it.
 inline bool staysInRows(const records::Op& op) {
-    return !hasWindows(op) && !isReduction(op);
+    return !hasWindows(op) && !isReduction(op) && !isThin(op);
 }
 
 } // namespace epochscope

@@ -59,10 +59,28 @@ public:
         m_plan.stages.clear();
     }
 
-    Plan finish() { return std::move(m_plan); }
+    Plan finish() {
+        if (m_plan.schedule == Schedule::Queue) {
+            joinStages();
+        }
+        return std::move(m_plan);
+    }
 
 private:
     [[nodiscard]] bool alone() const { return m_plan.schedule == Schedule::OneGroup; }
+
+    /// Numbers all tasks through, as those of one stage.
+    void joinStages() {
+        unsigned tasks = 0;
+        for (const Stage& stage : m_plan.stages) {
+            for (Op& op : std::span(m_plan.ops).subspan(stage.firstOp, stage.ops)) {
+                op.first_group += tasks;
+                op.needed_tasks = tasks;
+            }
+            tasks += stage.groups;
+        }
+        m_plan.stages = {{0, static_cast<unsigned>(m_plan.ops.size()), tasks}};
+    }
 
     void addBeside(const Ops& ops) {
         Stage& stage = m_plan.stages.back();
@@ -135,7 +153,7 @@ Plan makePlan(PassOps ops, const Tiling& tiling, Schedule schedule) {
         }
     }
     if (schedule == Schedule::Automatic) {
-        schedule = tiling.prefersOneGroup(ops) ? Schedule::OneGroup : Schedule::Resident;
+        schedule = tiling.scheduleFor(ops);
     }
 
     Planner planner(tiling, schedule);

@@ -18,7 +18,7 @@ struct Plan {
     Schedule schedule = Schedule::Launches;
     Ops ops;
     Stage opening;             ///< Gathers a burst's first pass, if the others are gathered ahead.
-    std::vector<Stage> stages; ///< With Schedule::OneGroup there is one.
+    std::vector<Stage> stages; ///< With Schedule::OneGroup or Queue there is one.
 };
 
 /// "forward 128×10×129, loss 128×10".

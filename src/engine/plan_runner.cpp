@@ -58,6 +58,7 @@ Burst PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<c
     burst.picks = m_memory.layout().picks;
     burst.scores = m_memory.layout().scores;
     burst.arrivals = m_memory.layout().arrivals;
+    burst.queued_tasks = m_plan.schedule == Schedule::Queue ? m_plan.stages.front().groups : 0;
     burst.totals = m_memory.layout().totals;
     burst.set_rows = data.count();
     burst.shuffle_side = counter::shuffle_side(data.count());
@@ -104,6 +105,13 @@ void PlanRunner::launchPasses(std::span<const Pass> passes, unsigned first, unsi
                     end - first);
         return;
     }
+    if (m_plan.schedule == Schedule::Queue) {
+        Stage cores = m_plan.stages.front();
+        cores.groups = std::min(cores.groups, m_queue->device.computeUnits);
+        m_memory.clear(m_memory.layout().arrivals, 2 * PANEL);
+        launchStage(m_runOps, cores, first, end - first);
+        return;
+    }
     const unsigned passesAtOnce = m_plan.schedule == Schedule::OneGroup ? end - first : 1;
     for (unsigned pass = first; pass < end; pass += passesAtOnce) {
         for (std::size_t i = 0; i < m_plan.stages.size(); ++i) {
@@ -125,8 +133,9 @@ Launcher& PlanRunner::launcherOf(std::size_t stage) {
         return m_specialized.launchers[stage];
     }
     const auto ops = std::span(m_plan.ops).subspan(m_plan.stages[stage].firstOp, m_plan.stages[stage].ops);
-    return std::ranges::all_of(ops, [](const Op& op) { return op.kind >= OP_POOL; }) ? m_runLightOps
-                                                                                     : m_runOps;
+    return std::ranges::all_of(ops, [](const Op& op) { return family_of(&op) == FAMILY_LIGHT; })
+               ? m_runLightOps
+               : m_runOps;
 }
 
 void PlanRunner::launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes,

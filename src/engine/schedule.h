@@ -10,6 +10,7 @@ enum class Schedule : std::uint8_t {
     Launches,  ///< A launch for each stage of each step, on the whole device.
     OneGroup,  ///< Many steps in one launch of one work-group.
     Resident,  ///< Launches, but a specialised program may stay on an NVIDIA GPU from stage to stage.
+    Queue,     ///< Many steps in one launch, whose tasks a CPU's cores take in turn.
 };
 
 } // namespace epochscope

@@ -21,7 +21,7 @@ std::string textOf(const Op& op) {
 std::string callsOf(const Ops& ops, const Stage& stage, std::string_view group) {
     std::string text;
     for (const Op& op : std::span(ops).subspan(stage.firstOp, stage.ops)) {
-        text += fmt::format("run_op(&c, {}, {}, false);\n", group, textOf(op));
+        text += fmt::format("run_op(&c, {}, {}, {});\n", group, textOf(op), static_cast<int>(family_of(&op)));
     }
     return text;
 }
@@ -37,8 +37,9 @@ std::string loneKernelText(std::string_view name, const Variant& variant, const 
     Ops ops = plan.ops;
     const auto learns = std::ranges::find(ops, OP_LEARN, &Op::kind);
     const auto reads = [&](const Op& op) { return isProduct(op) && op.b.start == learns->out.start; };
-    if (learns == ops.end() || (learns->flags & FLAG_THIN) == 0 || learns->columns > PANEL ||
-        learns->rows > KEPT_TURNS * variant.groupSize || std::ranges::count_if(ops, reads) > 1) {
+    if (variant.groupSize == 1 || learns == ops.end() || (learns->flags & FLAG_THIN) == 0 ||
+        learns->columns > PANEL || learns->rows > KEPT_TURNS * variant.groupSize ||
+        std::ranges::count_if(ops, reads) > 1) {
         return kernelText(name, "stretch.w", callsOf(ops, plan.stages.front(), "0"));
     }
     learns->flags |= FLAG_KEPT;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/pass_ops.h"
+#include "engine/schedule.h"
 #include "engine/variant.h"
 
 #include <memory>
@@ -32,8 +33,8 @@ public:
     /// The tiles of ops that share the whole device.
     [[nodiscard]] virtual std::vector<TileSize> spreadTiles(const Ops& ops) const = 0;
 
-    /// Whether one work-group would finish a pass sooner than launches on the whole device.
-    [[nodiscard]] virtual bool prefersOneGroup(const PassOps& ops) const = 0;
+    /// The schedule that should finish a pass soonest.
+    [[nodiscard]] virtual Schedule scheduleFor(const PassOps& ops) const = 0;
     /// Whether samples are fetched a pass early, beside other work, to hide the wait for memory.
     [[nodiscard]] virtual bool gathersAhead() const = 0;
 };

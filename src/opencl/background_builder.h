@@ -15,13 +15,15 @@ public:
 
     /// Returns an invalid future while an earlier build is still going.
     Build start(const Queue& queue, std::string source, const ProgramCache& cache) {
-        if (m_latest.valid() && !isDone(m_latest)) {
+        if (isBusy()) {
             return {};
         }
         m_latest = std::async(std::launch::async, buildProgram, queue.context, queue.device,
                               std::move(source), cache);
         return m_latest;
     }
+
+    [[nodiscard]] bool isBusy() const { return m_latest.valid() && !isDone(m_latest); }
 
     void wait() const {
         if (m_latest.valid()) {

@@ -140,6 +140,11 @@ void EngineTest::expectMatchesReference(const Problem& problem) {
     const auto scores = launched->train(data, rates);
     alone->train(data, rates);
     EXPECT_TRUE(launched->save() == alone->save()) << "the schedules differ";
+    if (GetParam().variant.body == TileBody::CpuVectors && device().type == DeviceType::Cpu) {
+        const auto queued = createModel(problem, Schedule::Queue);
+        queued->train(data, rates);
+        EXPECT_TRUE(launched->save() == queued->save()) << "the queue differs";
+    }
 
     const auto start = startingWeights(problem);
     reference::ReferenceModel reference(problem.network, problem.settings, start);

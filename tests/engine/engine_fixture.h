@@ -36,7 +36,7 @@ protected:
     static DeviceSamples upload(Samples samples, std::uint64_t room = UINT64_MAX);
     static Samples samplesOf(const Problem& problem);
 
-    /// Trains on both schedules, which must agree bit for bit, and holds them to the reference.
+    /// Trains on each schedule, which must agree bit for bit, and holds them to the reference.
     static void expectMatchesReference(const Problem& problem);
 };
 

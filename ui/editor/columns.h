@@ -8,7 +8,7 @@ namespace epochscope::ui {
 constexpr int wideColumn = 10;
 
 inline int columnShare(const Layer& layer) {
-    return layer.has("units") ? wideColumn : 7;
+    return layer.has("units") ? wideColumn : 6;
 }
 
 } // namespace epochscope::ui

@@ -35,14 +35,14 @@ QWidget* inColumn(QWidget* content, int width) {
 
 int headerWidth(const QWidget& widget) {
     return widget.fontMetrics().horizontalAdvance(translated(describe(Activation::LeakyRelu).label)) +
-           2 * space::wide;
+           space::wide + space::loose;
 }
 
 } // namespace
 
 NetworkEditor::NetworkEditor(studio::Studio& studio) : Card(tr("Network")), m_studio(studio) {
     m_sizes->setObjectName("layers");
-    m_sizes->setFixedWidth(fontMetrics().height() * 11);
+    m_sizes->setMinimumWidth(fontMetrics().height() * 8);
     explain(m_sizes, tr("Hidden layers"),
             tr("Type the hidden layers, such as 256,128 or conv32x3,norm,pool,dropout0.25,128, or none. "
                "Enter applies them. (Ctrl+L)"));
@@ -60,10 +60,10 @@ NetworkEditor::NetworkEditor(studio::Studio& studio) : Card(tr("Network")), m_st
     m_mistake->setObjectName("layersMistake");
     m_mistake->setWordWrap(true);
     m_mistake->hide();
-    header().addWidget(m_sizes);
+    header().addWidget(m_sizes, 4);
     header().addWidget(add);
     header().addWidget(addOther);
-    header().addWidget(m_cost, 1);
+    header().addWidget(m_cost, 3);
     body().addWidget(m_mistake);
     body().addSpacing(space::tight);
     body().addWidget(createColumns(), 1);
@@ -177,7 +177,7 @@ void NetworkEditor::displayHeaders(const Network& network) {
         shape->setToolTip(
             plainTip(tr("The values that leave this column: for an image, height × width × channels.")));
     }
-    m_columns->setMinimumWidth(shares * (headerWidth(*this) + space::tight) / wideColumn);
+    m_columns->setMinimumWidth(shares * (headerWidth(*this) + 2) / wideColumn);
     if (const auto broken = outline.brokenLayer()) {
         reveal(*broken);
     }

@@ -23,7 +23,7 @@ void GalleryTile::setPainting(Painting painting) {
 }
 
 int GalleryTile::textHeight() const {
-    return fontMetrics().height() * 4 + space::loose;
+    return fontMetrics().height() * 4 + space::loose + space::normal;
 }
 
 QSize GalleryTile::minimumSizeHint() const {
