@@ -22,15 +22,5 @@ INLINE void wait_for_grid(const Context* c, uint* expected) {
     barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
-// What a compiler can work out once it keeps in registers for good. Large tiles have none to spare.
-INLINE uint group_number(bool afresh) {
-    uint number = get_group_id(0);
-    if (afresh) {
-        __asm__ volatile("" : "+r"(number));
-    }
-    return number;
-}
-
-#define FOR_MY_GROUPS(name, count, grid, afresh)                                                             \
-    ROLLED for (uint name = group_number(afresh), left = divide_up(count, grid); left > 0;                   \
-                --left, name += (grid))
+#define FOR_MY_GROUPS(name, count, grid)                                                                     \
+    ROLLED for (uint name = get_group_id(0), left = divide_up(count, grid); left > 0; --left, name += (grid))

@@ -59,7 +59,7 @@ INLINE global const float* quad_in_windows(const Context* c, const Op* op, Origi
 
 INLINE void fetch_chunk(const Context* c, const Op* op, Origin origin, const Route* routes, float4* quads,
                         uint first_k) {
-    global const float* from[QUADS_IN_FLIGHT];
+    global const float* from[QUADS_IN_FLIGHT] = {0};
     UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
         if (turn < turns_of(op)) {
             const uint step = SMALLER(first_k / PANEL + routes[turn].step, (op->depth - 1) / PANEL);
@@ -132,7 +132,7 @@ INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint 
     UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
         routes[turn] = route_of(c, op, first_row, first_column, turn);
     }
-    float4 quads[QUADS_IN_FLIGHT];
+    float4 quads[QUADS_IN_FLIGHT] = {0};
     const Origin origin = origin_of(op, first_row);
     fetch_chunk(c, op, origin, routes, quads, 0);
 

@@ -114,7 +114,7 @@ INLINE void sum_medium(const Context* c, const Op* any, uint kind, uint row, uin
     Places later = places_at(c, &op, row, column, split + splits);
     WarpStep now = arrived_step(&op, fetch_medium(c, &op, &first));
     ROLLED for (uint step = split; step < steps; step += splits) {
-        WarpStep next;
+        WarpStep next = {0};
         if (step + splits < steps) {
             next = fetch_medium(c, &op, &later);
             later = places_at(c, &op, row, column, step + 2 * splits);

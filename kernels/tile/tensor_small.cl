@@ -43,9 +43,9 @@ INLINE Fragment sum_small(const Context* c, const Op* any, uint kind, uint row, 
     const Op* op = &copy;
     const bool a_along = a_runs_along_depth(op), b_along = b_runs_along_depth(op);
     const uint last = (op->depth - 1) / PANEL;
-    Operand a[STEPS_IN_FLIGHT], b[STEPS_IN_FLIGHT];
     Sums halves[2] = {no_sums(), no_sums()}; // Two chains, since an instruction takes long to finish.
     ROLLED for (uint done = 0; done < count; done += STEPS_IN_FLIGHT) {
+        Operand a[STEPS_IN_FLIGHT] = {0}, b[STEPS_IN_FLIGHT] = {0};
         UNROLL for (uint i = 0; i < STEPS_IN_FLIGHT; ++i) {
             if (done + i < count) {
                 // Loading the last step again costs less than a branch among the loads.
@@ -78,7 +78,7 @@ typedef struct {
 
 INLINE Share prepare_share(const Context* c, const Op* op, Tile tile, uint row, uint column, bool wanted) {
     const bool along_depth = a_runs_along_depth(op);
-    Share share;
+    Share share = {0};
     share.column = column + ITEM % 4 * 4;
     UNROLL for (uint i = 0; i < 2; ++i) {
         share.row[i] = row + first_line(along_depth, ITEM % WARP) + i * line_gap(along_depth);
@@ -123,8 +123,9 @@ INLINE void multiply_small(const Context* c, const Op* op, Tile tile) {
             ? 1
             : LARGER(SMALLER(SMALLER(STEPS_IN_FLIGHT / steps, divide_up(units, WARPS)), BLOCKS_IN_FLIGHT), 1);
     ROLLED for (uint first = 0; first < units; first += at_once * WARPS) {
-        Share shares[BLOCKS_IN_FLIGHT];
-        Fragment sums[BLOCKS_IN_FLIGHT];
+        // The assembler would keep a register that is not always set for the whole kernel.
+        Share shares[BLOCKS_IN_FLIGHT] = {0};
+        Fragment sums[BLOCKS_IN_FLIGHT] = {0};
         const bool busy = first + warp < units;
         if (busy) {
             UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {

@@ -51,12 +51,10 @@ std::string loneKernelText(std::string_view name, const Variant& variant, const 
 }
 
 std::string residentKernelText(std::string_view name, const Plan& plan, unsigned groups) {
-    const bool needsRegisters =
-        std::ranges::any_of(plan.ops, [](const Op& op) { return op.block_rows > PANEL; });
     std::string body;
     for (const Stage& stage : plan.stages) {
-        body += fmt::format("FOR_MY_GROUPS(group, {}, {}, {}) {{\n{}}}\nwait_for_grid(&c, &arrivals);\n",
-                            stage.groups, groups, needsRegisters, callsOf(plan.ops, stage, "group"));
+        body += fmt::format("FOR_MY_GROUPS(group, {}, {}) {{\n{}}}\nwait_for_grid(&c, &arrivals);\n",
+                            stage.groups, groups, callsOf(plan.ops, stage, "group"));
     }
     return kernelText(name, "stretch.w", body,
                       fmt::format("uint arrivals = stretch.z * {};\n", plan.stages.size() * groups));
