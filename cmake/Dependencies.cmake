@@ -10,6 +10,10 @@ find_package(SQLite3 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Charts Svg)
 
+# Debian's CMake file for libzip is broken, and FreeXL has none.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(READERS REQUIRED IMPORTED_TARGET libzip freexl libheif icu-uc icu-i18n)
+
 # libcsv ships neither a CMake nor a pkg-config file.
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)

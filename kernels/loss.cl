@@ -29,5 +29,8 @@ INLINE Vec targets_of(const Context* c, const Op* op, uint row, uint column) {
 
 // Rows that only fill up a short batch get no delta.
 INLINE Vec delta_of(const Context* c, const Op* op, uint row, uint column, Vec derivative) {
+    if (op->flags & FLAG_WEIGHS) {
+        derivative *= c->memory[op->addend.start + (uint)*cell(c, op->targets, row, 0)];
+    }
     return padded(derivative * c->pass.share, column, row < c->pass.rows ? op->columns : 0, 0.0f);
 }

@@ -2,7 +2,7 @@
 epochscope_library(network network PUBLIC nlohmann_json::nlohmann_json fmt::fmt)
 target_include_directories(epochscope_network PUBLIC . "${PROJECT_SOURCE_DIR}/kernels")
 
-epochscope_library(samples samples PUBLIC epochscope_network)
+epochscope_library(samples samples PUBLIC epochscope_network Threads::Threads)
 epochscope_library(opencl opencl PUBLIC epochscope_network OpenCL::OpenCL OpenCL::HeadersCpp Threads::Threads)
 epochscope_library(engine engine PUBLIC epochscope_samples epochscope_opencl)
 
@@ -15,7 +15,8 @@ add_custom_command(OUTPUT kernel_files.cpp
 target_sources(epochscope_engine PRIVATE kernel_files.cpp)
 
 epochscope_library(training training PUBLIC epochscope_engine)
-epochscope_library(readers readers PUBLIC epochscope_samples Qt6::Core PRIVATE Qt6::Gui libcsv FastFloat::fast_float ZLIB::ZLIB)
+epochscope_library(readers readers PUBLIC epochscope_samples Qt6::Core PRIVATE Qt6::Gui libcsv FastFloat::fast_float ZLIB::ZLIB
+    PkgConfig::READERS)
 epochscope_library(project project PUBLIC epochscope_training epochscope_readers PRIVATE SQLite::SQLite3)
 epochscope_library(reference reference PUBLIC epochscope_engine)
 epochscope_library(lab lab PUBLIC epochscope_training)

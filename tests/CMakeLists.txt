@@ -16,7 +16,7 @@ function(epochscope_test name)
 endfunction()
 
 epochscope_test(engine_tests FOLDERS engine reference)
-epochscope_test(core_tests FOLDERS network samples opencl training readers project workflow cli LINK ZLIB::ZLIB)
+epochscope_test(core_tests FOLDERS network samples opencl training readers project workflow cli LINK ZLIB::ZLIB Qt6::Gui)
 add_dependencies(core_tests epochscope-cli epochscope)
 epochscope_test(window_tests FOLDERS studio ui LINK epochscope_ui Qt6::Test)
 # It measures how much processor a paused run uses.
@@ -41,3 +41,12 @@ endif()
 epochscope_program(window_timing bench/window_timing.cpp epochscope_ui)
 epochscope_program(trajectory interop/trajectory.cpp epochscope_test_support)
 target_link_libraries(trajectory PRIVATE epochscope_lab)
+
+# Only Clang can link it. Elsewhere it is still compiled, so that it cannot rot.
+add_library(fuzz_entry OBJECT fuzz/fuzz_readers.cpp)
+target_link_libraries(fuzz_entry PUBLIC epochscope_readers PkgConfig::READERS)
+epochscope_set_options(fuzz_entry)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzz_readers)
+    target_link_libraries(fuzz_readers PRIVATE fuzz_entry -fsanitize=fuzzer)
+endif()

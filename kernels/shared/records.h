@@ -63,6 +63,7 @@ enum OpFlag {
     FLAG_BY_PIXEL = 1 << 15,  // a gather pads or augments an image
     FLAG_THIN = 1 << 16,      // a product for one sample: see thin.cl
     FLAG_KEPT = 1 << 17,      // its weights stay in registers
+    FLAG_WEIGHS = 1 << 18,    // classes count by the weights at Op::addend
 };
 
 // A layer's weights are followed, Op::state_stride apart, by these arrays of the same shape.

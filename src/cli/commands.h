@@ -8,6 +8,7 @@
 namespace epochscope::cli {
 
 void addDevicesCommand(CLI::App& app);
+void addInspectCommand(CLI::App& app);
 void addTrainCommand(CLI::App& app);
 void addPredictCommand(CLI::App& app);
 void addBenchCommand(CLI::App& app);
@@ -15,7 +16,7 @@ void addBenchCommand(CLI::App& app);
 void addDeviceOption(CLI::App& command, std::string& device);
 Backend openDevice(const std::string& wanted, bool portableOnly = false, bool profiles = false);
 
-/// Builds the kernels for `precision`, and says on standard error what will run them.
+/// Says on standard error what will run the kernels.
 void announceDevice(const Backend& backend, const Variant& variant);
 
 } // namespace epochscope::cli

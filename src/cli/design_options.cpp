@@ -34,24 +34,49 @@ void DesignOptions::addTo(CLI::App& command) {
             "--output-activation", [this](const std::string& name) { m_patch["output"] = name; },
             "For the output layer, with the loss mse or huber.")
         ->group("Network");
-    command
-        .add_option_function<std::vector<std::string>>(
-            "--target", [this](const auto& columns) { m_patch["data"]["targets"] = columns; },
-            "A column to predict, by name or number from 1. Repeat it for several. Default: the last.")
-        ->allow_extra_args(false)
-        ->group("Data");
+    addDataOptionsTo(command);
     command
         .add_option_function<std::string>(
             "--test", [this](const std::string& file) { m_patch["data"]["test"] = file; },
             "Data to score once, after training.")
         ->group("Data");
+    for (const auto& setting : TrainingSettings::settings()) {
+        addSetting(command, setting, "training");
+    }
+}
+
+void DesignOptions::addDataOptionsTo(CLI::App& command) {
+    using Columns = std::vector<std::string>;
+    const auto addColumns = [&](const char* name, const std::function<void(const Columns&)>& store,
+                                const std::string& help) {
+        command.add_option_function<Columns>(name, store, help + " Repeat it for several.")
+            ->allow_extra_args(false)
+            ->type_name("COLUMN")
+            ->group("Data");
+    };
+    const auto choose = [this](const char* key, const char* value) {
+        return [=, this](const Columns& columns) {
+            for (const std::string& column : columns) {
+                m_patch["data"]["columns"][column][key] = value;
+            }
+        };
+    };
+    addColumns(
+        "--target", [this](const Columns& columns) { m_patch["data"]["targets"] = columns; },
+        "A column to predict, by name or number from 1.");
+    addColumns(
+        "--group", [this](const Columns& columns) { m_patch["data"]["groups"] = columns; },
+        "Keeps rows with the same value on one side of the split.");
+    addColumns("--ignore", choose("role", "ignored"), "Leaves a column out.");
+    addColumns("--input", choose("role", "input"), "Uses a column that would be left out.");
+    addColumns("--number", choose("type", "number"), "Reads a column as numbers, and its words as missing.");
+    addColumns("--category", choose("type", "category"), "Reads a column as categories.");
+    addColumns("--keep-sentinel", choose("sentinel", "value"),
+               "Takes a value such as -999 as real, not as missing.");
     for (const auto& setting : DataSettings::settings()) {
         if (setting.key != std::string("source")) {
             addSetting(command, setting, "data");
         }
-    }
-    for (const auto& setting : TrainingSettings::settings()) {
-        addSetting(command, setting, "training");
     }
 }
 

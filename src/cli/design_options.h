@@ -10,6 +10,8 @@ namespace epochscope::cli {
 class DesignOptions {
 public:
     void addTo(CLI::App& command);
+    /// Only those that say how the data is read.
+    void addDataOptionsTo(CLI::App& command);
 
     /// `design` with whatever the options say written over it.
     [[nodiscard]] Json appliedTo(Json design) const;

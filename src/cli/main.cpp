@@ -18,6 +18,7 @@ ExitStatus run(int argc, char** argv) {
     app.set_version_flag("--version", "EpochScope " EPOCHSCOPE_VERSION);
     app.require_subcommand(0, 1);
     addDevicesCommand(app);
+    addInspectCommand(app);
     addTrainCommand(app);
     addPredictCommand(app);
     addBenchCommand(app);

@@ -65,6 +65,11 @@ void announceDesign(const Opened& opened) {
     for (const Feature& target : dataset.encoding.targets) {
         targets.push_back(epochscope::quoted(target.name));
     }
+    for (const ColumnFacts& column : dataset.survey.columns) {
+        if (!column.remark.empty()) {
+            std::cerr << fmt::format("Column {}: {}\n", epochscope::quoted(column.name), column.remark);
+        }
+    }
     for (const std::string& note : dataset.notes) {
         std::cerr << note << '\n';
     }
@@ -102,6 +107,11 @@ void train(const Options& options) {
 
     const std::int64_t number = session.save(project);
     const Results results = session.results();
+    if (results.keptEpoch) {
+        std::cerr << fmt::format(
+            "The weights of epoch {:.4g} did best in validation, and are the ones kept.\n",
+            *results.keptEpoch);
+    }
     const Json summary{{"steps", run.step()},
                        {"seconds", run.seconds()},
                        {"weights_sha256", results.weightsSha256},

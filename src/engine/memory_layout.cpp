@@ -72,6 +72,9 @@ MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& setti
     // What a step touches comes first, within reach of the offsets that fit in an instruction.
     arena.reserve((sizeof(Burst) + maxBurstPasses * sizeof(Pass)) / sizeof(float));
     reserveWeights(tensors, variant, settings.clip > 0);
+    if (network.classifies && settings.classWeights != ClassWeights::Equal) {
+        classWeights = arena.reserve(network.outputs() + 1);
+    }
     fill(training, tensors, rows, true);
     const bool hasImages = tensors[1].shape.isImage();
     fill(inference, tensors, rowsWithin(tensors, hasImages ? 128 : 32), false);

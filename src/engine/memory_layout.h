@@ -31,6 +31,7 @@ struct MemoryLayout {
     Workspace training;
     Workspace inference;
     std::optional<Workspace> inspection; ///< For a few images, with every tensor kept.
+    unsigned classWeights = 0;           ///< 0 unless classes have weights.
     unsigned picks = 0;
     unsigned scores = 0;
     unsigned arrivals = 0; ///< Just before the totals, to be read with them.

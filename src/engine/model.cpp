@@ -120,6 +120,13 @@ void Model::retune(const TrainingSettings& settings) {
     }
 }
 
+void Model::setClassWeights(const std::vector<float>& weights) {
+    if (m_memory->layout().classWeights == 0 || weights.size() != std::max(m_network.outputs(), 2U)) {
+        throw std::invalid_argument("The class weights do not fit the network and its settings.");
+    }
+    m_memory->write(m_memory->layout().classWeights, std::as_bytes(std::span(weights)));
+}
+
 void Model::load(const ModelState& state) {
     writeState(STATE_WEIGHTS, state.weights);
     writeState(STATE_FIRST_MOMENT, state.firstMoment);

@@ -45,6 +45,9 @@ public:
     /// Changes the settings that are live. The others must be as they were.
     void retune(const TrainingSettings& settings);
 
+    /// A weight for each class. A model whose settings ask for them needs this before it trains.
+    void setClassWeights(const std::vector<float>& weights);
+
     void load(const ModelState& state);
     [[nodiscard]] ModelState save() const;
     [[nodiscard]] std::vector<float> weights() const { return readState(records::STATE_WEIGHTS); }

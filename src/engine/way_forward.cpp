@@ -131,6 +131,8 @@ Ops addWayForward(const Site& site) {
         op->flags |= flagIf(network.classifies, FLAG_LABELS);
         op->loss = static_cast<unsigned>(network.loss);
         op->targets = space.targets;
+        op->flags |= flagIf(site.trains && site.layout.classWeights != 0, FLAG_WEIGHS);
+        op->addend.start = site.layout.classWeights;
     }
     space.ops.rows.push_back(loss);
     return ofNodes;

@@ -9,17 +9,14 @@ namespace epochscope {
 /// Something that the user gave is wrong. The message names the cause and the way out.
 class InputError : public std::runtime_error {
 public:
-    explicit InputError(const std::string& message, std::string field = {}, std::string suggestion = {})
-        : std::runtime_error(message), m_field(std::move(field)), m_suggestion(std::move(suggestion)) {}
+    explicit InputError(const std::string& message, std::string field = {})
+        : std::runtime_error(message), m_field(std::move(field)) {}
 
     /// The key of the setting at fault, if there is one, so that a form can point at it.
     [[nodiscard]] const std::string& field() const { return m_field; }
-    /// A value for that setting which may mend it, if one is known.
-    [[nodiscard]] const std::string& suggestion() const { return m_suggestion; }
 
 private:
     std::string m_field;
-    std::string m_suggestion;
 };
 
 /// What to tell the user about any failure.

@@ -47,6 +47,23 @@ Choices choicesOf(Precision) {
     return choices;
 }
 
+Choices choicesOf(Keep) {
+    static constexpr std::array<Choice, 2> choices{{
+        {"best", "Best", "At the end, goes back to the weights that did best on the validation samples."},
+        {"last", "Last", "Ends with the weights of the last step."},
+    }};
+    return choices;
+}
+
+Choices choicesOf(ClassWeights) {
+    static constexpr std::array<Choice, 2> choices{{
+        {"equal", "By sample", "Every sample counts the same, which gives the highest accuracy."},
+        {"balanced", "Balanced",
+         "Every class counts the same however rare it is, so rare ones are found more often."},
+    }};
+    return choices;
+}
+
 Choices choicesOf(Flip) {
     static constexpr std::array<Choice, 4> choices{{
         {"none", "None", "Right for letters and digits: a mirrored b is a d."},
@@ -112,6 +129,9 @@ Settings<TrainingSettings> TrainingSettings::settings() {
         settingFor<T, &T::erase>({"erase", "Erase",
                                   "The share of training images in which a random rectangle is blanked out.",
                                   0, 1, live}),
+        settingFor<T, &T::keep>({"keep", "Keep", "Which weights a finished run has.", 0, 0, live}),
+        settingFor<T, &T::classWeights>(
+            {"class-weights", "Class weights", "How much each class counts in the gradient."}),
     };
     return all;
 }

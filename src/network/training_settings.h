@@ -11,6 +11,8 @@ enum class Optimizer : std::uint8_t { Sgd, Nesterov, RmsProp, Adam, AdamW };
 enum class RateSchedule : std::uint8_t { Constant, Step, Cosine };
 enum class Initialization : std::uint8_t { Automatic, Xavier, He, Uniform, Zero };
 enum class Precision : std::uint8_t { Tf32, Fp32, Bf16 };
+enum class Keep : std::uint8_t { Best, Last };
+enum class ClassWeights : std::uint8_t { Equal, Balanced };
 // The kernels take the bits of this one.
 enum class Flip : std::uint8_t { None, Horizontal, Vertical, Both };
 
@@ -18,6 +20,8 @@ Choices choicesOf(Optimizer);
 Choices choicesOf(RateSchedule);
 Choices choicesOf(Initialization);
 Choices choicesOf(Precision);
+Choices choicesOf(Keep);
+Choices choicesOf(ClassWeights);
 Choices choicesOf(Flip);
 
 struct TrainingSettings {
@@ -38,6 +42,8 @@ struct TrainingSettings {
     Flip flip = Flip::None;
     double rotation = 0;
     double erase = 0;
+    Keep keep = Keep::Best;
+    ClassWeights classWeights = ClassWeights::Equal;
 
     static Settings<TrainingSettings> settings();
 

@@ -23,15 +23,54 @@ Activation readActivation(const Json& json, const std::string& key) {
     return parseChoice<Activation>(readText(json[key], key), key);
 }
 
+/// Names or numbers.
+std::vector<std::string> readColumnList(const Json& json, const std::string& key) {
+    std::vector<std::string> columns;
+    for (const Json& column : json[key]) {
+        columns.push_back(column.is_number_unsigned() ? column.dump() : readText(column, key));
+    }
+    return columns;
+}
+
+ColumnChoice readColumnChoice(const Json& json) {
+    expectObject(json, "A column", {"role", "type", "sentinel"});
+    ColumnChoice choice;
+    if (json.contains("role")) {
+        choice.role =
+            static_cast<Role>(findChoice(choicesOf(Role{}).first(2), readText(json["role"], "role"), "role"));
+    }
+    if (json.contains("type")) {
+        choice.type = parseChoice<ColumnType>(readText(json["type"], "type"), "type");
+    }
+    constexpr std::array<Choice, 2> sentinels{{{"missing", "", ""}, {"value", "", ""}}};
+    choice.keepsSentinel =
+        findChoice(sentinels, readText(json.value("sentinel", Json("missing")), "sentinel"), "sentinel") == 1;
+    return choice;
+}
+
+Json columnJson(const ColumnChoice& choice) {
+    Json json = Json::object();
+    if (choice.role) {
+        json["role"] = describe(*choice.role).name;
+    }
+    if (choice.type) {
+        json["type"] = describe(*choice.type).name;
+    }
+    if (choice.keepsSentinel) {
+        json["sentinel"] = "value";
+    }
+    return json;
+}
+
 void applyData(const Json& json, DataSource& data) {
-    readSettings<DataSettings>(json, "\"data\"", data, {"file", "test", "targets"});
+    readSettings<DataSettings>(json, "\"data\"", data, {"file", "test", "targets", "groups", "columns"});
     data.file = json.contains("file") ? readPath(json, "file") : data.file;
     data.test = json.contains("test") ? readPath(json, "test") : data.test;
-    if (json.contains("targets")) {
-        data.targets.clear();
-        for (const Json& target : json["targets"]) {
-            data.targets.push_back(target.is_number_unsigned() ? target.dump() : readText(target, "targets"));
-        }
+    data.targets = json.contains("targets") ? readColumnList(json, "targets") : data.targets;
+    data.groups = json.contains("groups") ? readColumnList(json, "groups") : data.groups;
+    const Json columns = json.value("columns", Json::object());
+    for (const auto& column : columns.items()) {
+        data.columns[column.key()] = readColumnChoice(column.value());
     }
 }
 
@@ -49,6 +88,12 @@ Json dataJson(const DataSource& data, const Path& folder) {
     }
     if (!data.targets.empty()) {
         json["targets"] = data.targets;
+    }
+    if (!data.groups.empty()) {
+        json["groups"] = data.groups;
+    }
+    for (const auto& [name, choice] : data.columns) {
+        json["columns"][name] = columnJson(choice);
     }
     return json;
 }

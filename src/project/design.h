@@ -12,7 +12,6 @@ constexpr int designFormatVersion = 1;
 struct DataSource : DataSettings {
     Path file; ///< Only for Source::File.
     Path test; ///< Empty if there is none, or if `file` is a folder that holds its own.
-    std::vector<std::string> targets;
 
     bool operator==(const DataSource&) const = default;
 };

@@ -1,140 +1,30 @@
 #include "readers/csv_table.h"
 
 #include "network/text.h"
+#include "readers/csv_dialect.h"
 #include "readers/csv_rows.h"
+#include "samples/parallel.h"
 
-#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
+#include <ranges>
 #include <set>
 
 namespace epochscope {
 namespace {
 
-std::optional<double> parseNumber(std::string_view text, char decimalMark) {
-    constexpr std::string_view typesetMinus = "−";
-    const bool negated = text.starts_with(typesetMinus);
-    text.remove_prefix(negated ? typesetMinus.size() : (text.starts_with('+') ? 1 : 0));
-    double value = 0;
-    const char* end = std::to_address(text.end());
-    const auto parsed = fast_float::from_chars_advanced(
-        std::to_address(text.begin()), end, value,
-        fast_float::parse_options(fast_float::chars_format::general, decimalMark));
-    if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(value)) {
-        return std::nullopt;
-    }
-    return negated ? -value : value;
-}
-
-/// What the first rows say about how the whole file is written.
-struct Dialect {
-    char separator = ',';
-    char decimalMark = '.';
-    std::size_t width = 0;    ///< Of most rows.
-    std::size_t agreeing = 0; ///< Rows of that width.
-    std::vector<Cells> rows;
-
-    [[nodiscard]] bool isNumber(const std::string& cell) const {
-        return parseNumber(cell, decimalMark).has_value();
-    }
+/// A stretch of lines that one core reads.
+struct Part {
+    std::string_view text;
+    std::uint32_t firstLine = 1;
+    std::size_t lineCount = 0;
+    Table table = {};
+    std::optional<std::uint32_t> openQuote = {};
+    std::string mistake = {};
 };
 
-Dialect trySeparator(std::string_view text, char separator) {
-    constexpr std::size_t sampledRows = 200;
-    Dialect dialect;
-    dialect.separator = separator;
-    std::map<std::size_t, std::size_t> rowsOfWidth;
-    splitRows(text, separator, [&](const Cells& cells, std::uint32_t) {
-        dialect.rows.push_back(cells);
-        const std::size_t rows = ++rowsOfWidth[filledWidth(cells)];
-        if (filledWidth(cells) > 1 &&
-            std::pair(rows, filledWidth(cells)) > std::pair(dialect.agreeing, dialect.width)) {
-            dialect.agreeing = rows;
-            dialect.width = filledWidth(cells);
-        }
-        return dialect.rows.size() < sampledRows && cells.size() <= maxTableColumns;
-    });
-    return dialect;
-}
-
-/// A comma is the decimal mark only where some number, such as 0,5, cannot be read with it as a
-/// thousands mark. Otherwise 1,234 stays text, and the message about it names the cell.
-bool usesDecimalComma(const Dialect& dialect) {
-    return std::ranges::any_of(dialect.rows, [](const Cells& cells) {
-        return std::ranges::any_of(cells, [](const std::string& cell) {
-            const std::size_t comma = cell.find(',');
-            return comma != std::string::npos && parseNumber(cell, ',') &&
-                   (cell.size() - comma != 4 || cell.starts_with("0,"));
-        });
-    });
-}
-
-Dialect findDialect(std::string_view text) {
-    Dialect best;
-    std::optional<InputError> failure;
-    // The comma comes last and must do better, since it also occurs inside numbers.
-    for (const char separator : {';', '\t', '|', ','}) {
-        try {
-            Dialect dialect = trySeparator(text, separator);
-            if (best.rows.empty() || dialect.agreeing > best.agreeing) {
-                best = std::move(dialect);
-            }
-        } catch (const InputError& error) {
-            failure = error;
-        }
-    }
-    if (best.agreeing == 0 && failure) {
-        throw InputError(*failure);
-    }
-    if (best.rows.empty()) {
-        throw InputError("The file has no rows. Give a table with a row for each sample.");
-    }
-    best.width = std::max<std::size_t>(best.width, 1);
-    best.decimalMark = usesDecimalComma(best) ? ',' : '.';
-    return best;
-}
-
-/// Rows above the table that are too short to be part of it and hold no number.
-std::size_t countTitleRows(const Dialect& dialect) {
-    const auto isTitle = [&](const Cells& cells) {
-        const auto filled = static_cast<std::size_t>(
-            std::ranges::count_if(cells, [](const std::string& cell) { return !cell.empty(); }));
-        return (filled * 2 <= dialect.width && filledWidth(cells) < dialect.width &&
-                std::ranges::none_of(cells, [&](const auto& cell) { return dialect.isNumber(cell); })) ||
-               (cells.front().starts_with('#') && filledWidth(cells) != dialect.width);
-    };
-    return static_cast<std::size_t>(std::ranges::find_if_not(dialect.rows, isTitle) - dialect.rows.begin());
-}
-
-bool isHeader(const Dialect& dialect, std::size_t row) {
-    const Cells& first = dialect.rows[row];
-    std::size_t wordsOverNumbers = 0;
-    std::size_t numbers = 0;
-    std::size_t counting = 0;
-    for (std::size_t column = 0; column < first.size(); ++column) {
-        const bool numberBelow = std::any_of(
-            dialect.rows.begin() + static_cast<std::ptrdiff_t>(row) + 1, dialect.rows.end(),
-            [&](const Cells& cells) { return column < cells.size() && dialect.isNumber(cells[column]); });
-        wordsOverNumbers +=
-            numberBelow && !dialect.isNumber(first[column]) && !marksMissing(first[column]) ? 1 : 0;
-        numbers += dialect.isNumber(first[column]) ? 1 : 0;
-        counting += first[column] == std::to_string(counting) ? 1 : 0;
-    }
-    // pandas names columns 0, 1, 2 … when it is given no names.
-    const bool numbered = counting == numbers && counting >= (wordsOverNumbers > 0 ? 1 : 4);
-    // Years or wavelengths make names too, beside a named target.
-    const bool namesTarget =
-        wordsOverNumbers == 1 && !dialect.isNumber(first[filledWidth(first) - 1]) &&
-        std::ranges::count_if(first, [](const std::string& cell) { return parseWhole(cell).has_value(); }) +
-                1 ==
-            std::ssize(first);
-    return numbers == 0 || wordsOverNumbers >= numbers || numbered || namesTarget;
-}
-
-void nameColumns(Table& table, const Cells& header) {
+void nameColumns(Table& table, Cells header) {
     std::set<std::string> seen;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         table.columns[i].name =
@@ -146,62 +36,136 @@ void nameColumns(Table& table, const Cells& header) {
     }
 }
 
-void appendRow(Table& table, const Cells& cells, std::uint32_t line, char decimalMark) {
-    if (cells.size() < table.columns.size() || filledWidth(cells) > table.columns.size()) {
-        throw InputError(fmt::format(
-            "Line {} has {} cells where the table has {}. {}", line, filledWidth(cells), table.columns.size(),
-            cells.size() < table.columns.size()
-                ? "The file may be truncated; otherwise complete or remove the line."
-                : "Put quotes around a cell that holds the separator, or remove the line."));
-    }
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
-        table.columns[i].append(cells[i], parseNumber(cells[i], decimalMark));
-    }
-    table.lines.push_back(line);
+std::string misfit(Cells cells, std::uint32_t line, std::size_t width) {
+    return fmt::format("Line {} has {} cells where the table has {}. {}", line, filledWidth(cells), width,
+                       cells.size() < width
+                           ? "The file may be truncated; otherwise complete or remove the line."
+                           : "Put quotes around a cell that holds the separator, or remove the line.");
 }
 
-void dropEmptyColumns(Table& table) {
-    std::erase_if(table.columns, [&](const Column& column) {
-        bool empty = column.name.empty() || !table.hasHeader;
-        for (std::size_t row = 0; empty && row < table.rows(); ++row) {
-            empty = column.text(row).empty();
+void readPart(Part& part, const Dialect& dialect, std::size_t width, bool fillsShortRows) {
+    Table& table = part.table;
+    table.columns.resize(width);
+    for (Column& column : table.columns) {
+        column.reserve(std::min(part.lineCount + 1, part.text.size() / width + 1));
+    }
+    std::size_t toSkip = part.firstLine == 1 ? dialect.titleRows + (dialect.hasHeader ? 1 : 0) : 0;
+    const auto onRow = [&](Cells cells, std::uint32_t line) {
+        if (toSkip > 0) {
+            --toSkip;
+            return true;
         }
-        return empty;
+        if ((cells.size() < width && !fillsShortRows) || filledWidth(cells) > width) {
+            part.mistake = misfit(cells, line, width);
+            return false;
+        }
+        for (std::size_t i = 0; i < width; ++i) {
+            const std::string_view cell = i < cells.size() ? std::string_view(cells[i]) : "";
+            table.columns[i].append(cell, dialect.numbers.read(cell));
+        }
+        table.lines.push_back(line);
+        return true;
+    };
+    part.openQuote = splitRows(part.text, dialect.separator, onRow, part.firstLine);
+}
+
+/// Cuts at line feeds, in the hope that none is inside quotes.
+std::vector<Part> cutIntoParts(std::string_view text, std::size_t bytes) {
+    std::vector<Part> parts;
+    for (std::uint32_t line = 1; !text.empty();) {
+        const std::size_t end = std::min(text.find('\n', std::min(bytes, text.size())), text.size() - 1) + 1;
+        Part& part = parts.emplace_back(Part{text.substr(0, end), line});
+        for (std::size_t at = part.text.find('\n'); at != std::string_view::npos;
+             at = part.text.find('\n', at + 1)) {
+            ++part.lineCount;
+        }
+        line += static_cast<std::uint32_t>(part.lineCount);
+        text.remove_prefix(end);
+    }
+    return parts;
+}
+
+/// Adds a part that follows the table's rows, or throws its mistake.
+void join(Table& table, Part& part) {
+    if (!part.mistake.empty()) {
+        throw InputError(part.mistake);
+    }
+    if (part.openQuote) {
+        throw InputError(fmt::format("A quote that opens after line {} is never closed. The file may be "
+                                     "truncated; otherwise close or remove the quote.",
+                                     *part.openQuote));
+    }
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        table.columns[i].append(std::move(part.table.columns[i]));
+    }
+    table.lines.insert(table.lines.end(), part.table.lines.begin(), part.table.lines.end());
+}
+
+void readRows(Table& table, std::string_view text, const Dialect& dialect, bool fillsShortRows,
+              const Progress& progress) {
+    const std::size_t width = table.columns.size();
+    auto parts = cutIntoParts(text, std::max<std::size_t>(1U << 20U, width << 12U));
+    const std::size_t lines = parts.back().firstLine + parts.back().lineCount;
+    if (std::min(lines, fillsShortRows ? SIZE_MAX : text.size() / width) * width > maxTableCells) {
+        throw InputError(fmt::format("The table has more than {} cells, which is the limit.", maxTableCells));
+    }
+    for (Column& column : table.columns) {
+        column.reserve(std::min(lines, text.size() / width + 1));
+    }
+    // A few parts at a time, so that their memory is used again.
+    constexpr std::size_t atOnce = 16;
+    for (std::size_t first = 0; first < parts.size(); first += atOnce) {
+        const auto some = std::span(parts).subspan(first, std::min(atOnce, parts.size() - first));
+        inParallel(some.size(), [&](std::size_t i) { readPart(some[i], dialect, width, fillsShortRows); });
+        for (Part& part : some) {
+            if (part.openQuote && &part != &parts.back()) {
+                // The cut was inside a cell, so one core reads all the rest.
+                Part rest{{part.text.begin(), text.end()}, part.firstLine, lines - part.firstLine};
+                readPart(rest, dialect, width, fillsShortRows);
+                return join(table, rest);
+            }
+            join(table, part);
+        }
+        progress(static_cast<double>(first + some.size()) / static_cast<double>(parts.size()));
+    }
+}
+
+Table tableOf(std::string_view text, const Dialect& dialect, bool fillsShortRows, const Progress& progress) {
+    const Cells header = dialect.rows[dialect.titleRows];
+    const std::size_t width = std::max(dialect.width, dialect.hasHeader ? filledWidth(header) : 0);
+    if (width > maxTableColumns) {
+        throw InputError(
+            fmt::format("The table has more than {} columns, which is the limit.", maxTableColumns));
+    }
+    Table table;
+    table.hasHeader = dialect.hasHeader;
+    table.columns.resize(width);
+    nameColumns(table, header);
+    readRows(table, text, dialect, fillsShortRows, progress);
+    if (table.rows() == 0) {
+        throw InputError("The file has a header but no rows. Give a table with a row for each sample.");
+    }
+    std::erase_if(table.columns, [&](const Column& column) {
+        const auto hasNumber = [&](std::size_t row) { return column.number(row).has_value(); };
+        return (column.name.empty() || !table.hasHeader) && column.words() == std::vector<std::string>{""} &&
+               std::ranges::none_of(std::views::iota(std::size_t{0}, column.size()), hasNumber);
     });
+    return table;
 }
 
 } // namespace
 
 Table parseTable(std::string_view text, const Progress& progress) {
+    // Excel's own hint at the separator.
+    const bool hasHint = text.starts_with("sep=") && text.size() > 5 && (text[5] == '\r' || text[5] == '\n');
+    text.remove_prefix(hasHint ? 5 : 0);
     const Dialect dialect = findDialect(text);
-    if (dialect.width > maxTableColumns) {
-        throw InputError(
-            fmt::format("The table has more than {} columns, which is the limit.", maxTableColumns));
-    }
-    const std::size_t first = std::min(countTitleRows(dialect), dialect.rows.size() - 1);
-    Table table;
-    table.hasHeader = isHeader(dialect, first);
-    table.columns.resize(std::max(dialect.width, table.hasHeader ? filledWidth(dialect.rows[first]) : 0));
-    nameColumns(table, dialect.rows[first]);
+    return dialect.runsOf.empty() ? tableOf(text, dialect, false, progress)
+                                  : tableOf(collapseRuns(text, dialect.runsOf), dialect, false, progress);
+}
 
-    const auto lines = static_cast<double>(std::ranges::count(text, '\n') + 1);
-    std::size_t toSkip = first + (table.hasHeader ? 1 : 0);
-    splitRows(text, dialect.separator, [&](const Cells& cells, std::uint32_t line) {
-        if (toSkip > 0) {
-            --toSkip;
-            return true;
-        }
-        appendRow(table, cells, line, dialect.decimalMark);
-        if (table.rows() % 4096 == 0) {
-            progress(std::min(line / lines, 1.0));
-        }
-        return true;
-    });
-    if (table.rows() == 0) {
-        throw InputError("The file has a header but no rows. Give a table with a row for each sample.");
-    }
-    dropEmptyColumns(table);
-    return table;
+Table parseSheet(std::string_view text, const Progress& progress) {
+    return tableOf(text, sheetDialect(text), true, progress);
 }
 
 } // namespace epochscope

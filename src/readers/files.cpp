@@ -1,11 +1,12 @@
 #include "readers/files.h"
 
 #include "network/text.h"
+#include "readers/file_stream.h"
 
-#include <QFile>
 #include <QFileInfo>
 #include <QSaveFile>
-#include <QTextStream>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
 namespace epochscope {
 
@@ -25,27 +26,67 @@ void expectContent(const Path& file) {
     }
 }
 
-std::string readTextFile(const Path& file, std::uint64_t maxBytes) {
+std::string readStart(const Path& file, std::size_t bytes) {
+    std::string start(bytes, '\0');
+    start.resize(FileStream(file).read(start.data(), bytes));
+    return start;
+}
+
+std::string readBytes(const Path& file, std::uint64_t maxBytes) {
     expectContent(file);
-    QFile device(file);
-    if (!device.open(QIODevice::ReadOnly)) {
-        throw InputError("The file cannot be opened: " + device.errorString().toStdString());
-    }
-    if (static_cast<std::uint64_t>(device.size()) > maxBytes) {
-        throw InputError("The file is larger than the limit of " + bytesText(maxBytes) + ".");
-    }
-    std::string text;
-    text.reserve(device.size());
-    for (QTextStream stream(&device); !stream.atEnd();) {
-        QString piece = stream.read(1 << 16);
-        piece += !piece.isEmpty() && piece.back().isHighSurrogate() ? stream.read(1) : QString();
-        if (piece.contains(QChar::Null) || piece.contains(QChar::ReplacementCharacter)) {
-            throw InputError("This is not UTF-8 text. If it is a spreadsheet, save it as \"CSV UTF-8\"; if "
-                             "it is packed, unpack it.");
+    const auto expectWithinLimit = [&](std::uint64_t size) {
+        if (size > maxBytes) {
+            throw InputError("The file is larger than the limit of " + bytesText(maxBytes) + ".");
         }
-        text += piece.toStdString();
+    };
+    QFile resource(file);
+    expectWithinLimit(resource.size());
+    if (resource.fileName().startsWith(':') && resource.open(QIODevice::ReadOnly)) {
+        return resource.readAll().toStdString();
     }
-    return text;
+    FileStream stream(file);
+    std::string piece(1U << 20U, '\0');
+    std::uint64_t size = resource.size();
+    // Unpacked once to count, so that a refusal takes no memory.
+    if (stream.isPacked()) {
+        FileStream counted(file);
+        size = 0;
+        for (std::size_t more = 1; more > 0; size += more) {
+            more = counted.read(piece.data(), piece.size());
+            expectWithinLimit(size + more);
+        }
+        counted.expectIntact();
+    }
+    std::string bytes(size, '\0');
+    bytes.resize(stream.read(bytes.data(), size));
+    return bytes;
+}
+
+std::string decodeText(std::string bytes) {
+    const QByteArrayView view(bytes);
+    if (!view.isValidUtf8() || view.contains('\0')) {
+        // Nothing in the first bytes may differ from ASCII.
+        const auto odd = std::ranges::find_if(bytes, [](char c) { return c <= 0; }) - bytes.begin();
+        const QByteArrayView sample =
+            view.sliced(odd < 4096 ? 0 : odd - 2048)
+                .first(std::min<qsizetype>(view.size() - (odd < 4096 ? 0 : odd - 2048), 1 << 16));
+        UErrorCode status = U_ZERO_ERROR;
+        const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+        ucsdet_setText(detector.getAlias(), sample.data(), static_cast<int>(sample.size()), &status);
+        const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+        // A table has too few words to be sure of a language, and then Western Windows is the best bet.
+        const bool isSure = match != nullptr && ucsdet_getConfidence(match, &status) >= 50;
+        std::string text;
+        icu::UnicodeString(bytes.data(), static_cast<int>(bytes.size()),
+                           isSure ? ucsdet_getName(match, &status) : "windows-1252")
+            .toUTF8String(text);
+        bytes = std::move(text);
+    }
+    if (bytes.find('\0') != std::string::npos) {
+        throw InputError("This is neither text nor a format that EpochScope reads. Save it as CSV or xlsx.");
+    }
+    bytes.erase(0, bytes.starts_with("\ufeff") ? 3 : 0);
+    return bytes;
 }
 
 void writeFile(const Path& file, std::string_view content) {

@@ -29,15 +29,23 @@ template <class Work> auto aboutFile(const Path& file, const Work& work) {
     try {
         return work();
     } catch (const InputError& error) {
-        throw InputError(pathText(file) + ": " + error.what(), error.field(), error.suggestion());
+        throw InputError(pathText(file) + ": " + error.what(), error.field());
     }
 }
 
 /// Throws an InputError unless `file` is a file with something in it.
 void expectContent(const Path& file);
 
-/// A text file as UTF-8, from UTF-8 or, with a byte-order mark, UTF-16 or UTF-32.
-std::string readTextFile(const Path& file, std::uint64_t maxBytes);
+/// The first bytes of a file, or all of them. A gzipped one is unpacked.
+std::string readStart(const Path& file, std::size_t bytes);
+std::string readBytes(const Path& file, std::uint64_t maxBytes);
+
+/// Text in any common encoding, as UTF-8. Throws an InputError if it is no text.
+std::string decodeText(std::string bytes);
+
+inline std::string readTextFile(const Path& file, std::uint64_t maxBytes) {
+    return decodeText(readBytes(file, maxBytes));
+}
 
 /// Replaces `file` whole or not at all. Throws a std::runtime_error that names it.
 void writeFile(const Path& file, std::string_view content);

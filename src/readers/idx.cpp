@@ -1,10 +1,8 @@
 #include "readers/idx.h"
 
 #include "network/network.h"
-#include "network/text.h"
 
 #include <QDir>
-#include <QImage>
 #include <QRegularExpression>
 #include <fmt/core.h>
 
@@ -36,21 +34,24 @@ Path labelsBeside(const Path& images) {
     return toPath(info.dir().filePath(matches.front()));
 }
 
-std::vector<int> readLabels(const Path& file, std::size_t images) {
+Column readLabels(const Path& file, std::size_t images) {
     const IdxArray array = readIdxArray(file, [](double) {});
     if (array.bytes.size() + array.floats.size() != images || array.shape.front() != images) {
         throw InputError(
             fmt::format("It has {} labels for {} images. Use the labels file that belongs to them.",
                         array.bytes.size() + array.floats.size(), images));
     }
-    std::vector<int> labels(array.bytes.begin(), array.bytes.end());
+    Column labels;
+    for (const std::uint8_t label : array.bytes) {
+        labels.append({}, label);
+    }
     for (const float label : array.floats) {
         if (label != std::floor(label) || std::abs(label) > 1e7F) {
             throw InputError(
                 fmt::format("Label {} is {}, but labels must be whole numbers of at most seven digits.",
                             labels.size() + 1, label));
         }
-        labels.push_back(static_cast<int>(label));
+        labels.append({}, label);
     }
     return labels;
 }
@@ -84,7 +85,7 @@ Images readIdxImages(const Path& file, Targets targets, const Progress& progress
     return images;
 }
 
-IdxFolder findIdxFiles(const Path& folder) {
+std::optional<IdxFolder> findIdxFiles(const Path& folder) {
     const QDir directory(qString(folder));
     QStringList training;
     QStringList test;
@@ -94,52 +95,25 @@ IdxFolder findIdxFiles(const Path& folder) {
                 ? test
                 : training;
         // A packed file beside its unpacked twin is the same set.
-        if (!(name.endsWith(".gz") && list.contains(name.chopped(3)))) {
+        const QFileInfo file(directory, name);
+        const bool isOne = name.contains("idx") || name.contains("ubyte") ||
+                           (file.isReadable() && isIdx(toPath(file.filePath())));
+        if (isOne && !(name.endsWith(".gz") && list.contains(name.chopped(3)))) {
             list << name;
         }
     }
     if (training.isEmpty()) {
         std::swap(training, test);
     }
-    if (training.size() != 1 || test.size() > 1) {
+    if (training.isEmpty()) {
+        return std::nullopt;
+    }
+    if (training.size() > 1 || test.size() > 1) {
         throw InputError(pathText(folder) +
-                         (training.isEmpty()
-                              ? ": This folder has no IDX images file, such as train-images-idx3-ubyte.gz. "
-                                "Give a table or an IDX file."
-                              : ": This folder holds several sets of images. Name the file to train on."));
+                         ": This folder holds several sets of images. Name the file to train on.");
     }
-    return {toPath(directory.filePath(training.front())),
-            test.isEmpty() ? std::nullopt : std::optional(toPath(directory.filePath(test.front())))};
-}
-
-void resizeImages(Images& images, unsigned side) {
-    Samples& pixels = images.pixels;
-    if (images.shape.size() != 2 || pixels.bytes.empty()) {
-        throw InputError("Only grey images of bytes can be scaled. Set image-size to 0.", "image-size");
-    }
-    if (std::uint64_t{pixels.rows} * side * side > maxIdxBytes) {
-        throw InputError("At this size the images would be larger than the limit of " +
-                             bytesText(maxIdxBytes) + ". Choose a smaller one.",
-                         "image-size");
-    }
-    const auto height = static_cast<int>(images.shape[0]);
-    const auto width = static_cast<int>(images.shape[1]);
-    const auto size = static_cast<int>(side);
-    std::vector<std::uint8_t> resized;
-    resized.reserve(std::size_t{pixels.rows} * side * side);
-    for (std::size_t row = 0; row < pixels.rows; ++row) {
-        const QImage scaled =
-            QImage(&pixels.bytes[row * pixels.width], width, height, width, QImage::Format_Grayscale8)
-                .scaled(size, size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                .convertToFormat(QImage::Format_RGB32);
-        for (const QRgb pixel :
-             std::span(reinterpret_cast<const QRgb*>(scaled.constBits()), std::size_t{side} * side)) {
-            resized.push_back(static_cast<std::uint8_t>(qRed(pixel)));
-        }
-    }
-    images.shape = {side, side};
-    pixels.width = side * side;
-    pixels.bytes = std::move(resized);
+    return IdxFolder{toPath(directory.filePath(training.front())),
+                     test.isEmpty() ? std::nullopt : std::optional(toPath(directory.filePath(test.front())))};
 }
 
 } // namespace epochscope

@@ -16,10 +16,7 @@ struct IdxFolder {
     std::optional<Path> test;
 };
 
-/// Finds the images files in a folder laid out like Fashion-MNIST's.
-IdxFolder findIdxFiles(const Path& folder);
-
-/// Scales grey images of bytes to `side` × `side`.
-void resizeImages(Images& images, unsigned side);
+/// Finds the images files in a folder laid out like Fashion-MNIST's. Nothing if it has none.
+std::optional<IdxFolder> findIdxFiles(const Path& folder);
 
 } // namespace epochscope

@@ -1,44 +1,16 @@
 #include "readers/idx_file.h"
 
 #include "network/text.h"
+#include "readers/file_stream.h"
 
-#include <QFile>
 #include <QtEndian>
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <array>
 #include <cmath>
-#include <memory>
 
 namespace epochscope {
 namespace {
-
-/// Reads a plain file as it is, and a gzipped one unpacked.
-class Stream {
-public:
-    explicit Stream(const Path& file)
-        : m_file(gzopen(QFile::encodeName(qString(file)).constData(), "rb"), gzclose) {
-        if (!m_file) {
-            throw InputError("The file cannot be opened. Check its permissions.");
-        }
-    }
-
-    /// Fewer than `count` at the end of the file, or where it is damaged.
-    std::size_t read(void* to, std::size_t count) { return gzfread(to, 1, count, m_file.get()); }
-    bool isPacked() { return gzdirect(m_file.get()) == 0; }
-
-    void expectIntact() {
-        int status = Z_OK;
-        gzerror(m_file.get(), &status);
-        if (status != Z_OK) {
-            throw InputError("The gzip data is cut short or damaged. Download or pack the file again.");
-        }
-    }
-
-private:
-    std::unique_ptr<gzFile_s, decltype(&gzclose)> m_file;
-};
 
 struct ValueType {
     std::uint8_t code;
@@ -61,7 +33,7 @@ const ValueType* typeOf(const Magic& magic) {
     return magic[0] == 0 && magic[1] == 0 && type != valueTypes.end() ? type : nullptr;
 }
 
-std::vector<unsigned> readShape(Stream& stream, unsigned rank) {
+std::vector<unsigned> readShape(FileStream& stream, unsigned rank) {
     std::vector<unsigned> shape(rank);
     if (rank == 0 || stream.read(shape.data(), rank * sizeof(quint32)) != rank * sizeof(quint32)) {
         throw InputError("The IDX header is cut short. Download or write the file again.");
@@ -100,12 +72,12 @@ std::size_t promisedBytes(const std::vector<unsigned>& shape, unsigned valueSize
 
 bool isIdx(const Path& file) {
     Magic magic{};
-    return Stream(file).read(magic.data(), magic.size()) >= 3 && typeOf(magic) != nullptr;
+    return FileStream(file).read(magic.data(), magic.size()) >= 3 && typeOf(magic) != nullptr;
 }
 
 IdxArray readIdxArray(const Path& file, const Progress& progress) {
     expectContent(file);
-    Stream stream(file);
+    FileStream stream(file);
     Magic magic{};
     stream.read(magic.data(), magic.size());
     const ValueType* type = typeOf(magic);

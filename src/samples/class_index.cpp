@@ -1,6 +1,6 @@
 #include "samples/class_index.h"
 
-#include <fmt/core.h>
+#include "network/text.h"
 
 #include <algorithm>
 #include <charconv>
@@ -29,17 +29,20 @@ ClassIndex::ClassIndex(const std::vector<std::string>& classes) {
             m_byValue.emplace(*value, i);
         }
     }
+    for (std::uint32_t i = 0; i < classes.size(); ++i) {
+        m_byText.emplace(lowerCase(classes[i]), i);
+    }
 }
 
-std::optional<std::vector<std::string>> ClassIndex::collect(const Column& column, std::size_t rows,
+std::optional<std::vector<std::string>> ClassIndex::collect(const Column& column, const Rows& rows,
                                                             std::size_t most) {
-    std::map<double, std::string_view> numbers;
+    std::map<double, std::uint32_t> numbers;
     std::set<std::string_view> words;
-    for (std::size_t row = 0; row < rows; ++row) {
+    for (const std::uint32_t row : rows) {
         if (const auto number = column.number(row)) {
-            numbers.emplace(*number, column.text(row));
+            numbers.emplace(*number, row);
         } else {
-            words.insert(column.text(row));
+            words.insert(column.words()[column.word(row)]);
         }
         if (numbers.size() + words.size() > most) {
             return std::nullopt;
@@ -47,19 +50,29 @@ std::optional<std::vector<std::string>> ClassIndex::collect(const Column& column
     }
     std::vector<std::string> classes;
     classes.reserve(numbers.size() + words.size());
-    for (const auto& [value, text] : numbers) {
-        classes.push_back(text.empty() ? fmt::format("{}", value) : std::string(text));
+    for (const auto& [value, row] : numbers) {
+        classes.push_back(column.text(row));
     }
     classes.insert(classes.end(), words.begin(), words.end());
     return classes;
 }
 
-std::optional<std::uint32_t> ClassIndex::find(std::string_view text, std::optional<double> number) const {
-    if (const auto byText = m_byText.find(text); byText != m_byText.end()) {
-        return byText->second;
+Rows ClassIndex::indicesOf(const Column& column) const {
+    const auto lookUp = [](const auto& map, const auto& key) {
+        const auto found = map.find(key);
+        return found == map.end() ? none : found->second;
+    };
+    Rows ofWords(column.words().size());
+    std::ranges::transform(column.words(), ofWords.begin(), [&](const std::string& word) {
+        return lookUp(m_byText, m_byText.contains(word) ? word : lowerCase(word));
+    });
+    Rows indices(column.size());
+    for (std::size_t row = 0; row < indices.size(); ++row) {
+        const auto number = column.number(row);
+        indices[row] = number ? lookUp(m_byValue, *number) : ofWords[column.word(row)];
+        indices[row] = number && indices[row] == none ? lookUp(m_byText, column.text(row)) : indices[row];
     }
-    const auto byValue = number ? m_byValue.find(*number) : m_byValue.end();
-    return byValue == m_byValue.end() ? std::nullopt : std::optional(byValue->second);
+    return indices;
 }
 
 } // namespace epochscope

@@ -14,7 +14,7 @@ Choices choicesOf(Source) {
         {"curve", "Curve", "A wavy function of one input, to be fitted."},
         {"surface", "Surface", "Hills and hollows over two inputs, to be fitted."},
         {"fashion-mnist", "Fashion-MNIST", "70,000 small grey pictures of clothes, by Zalando Research."},
-        {"file", "File", "Your own table or IDX file."},
+        {"file", "File", "Your own table or images."},
     }};
     return choices;
 }
@@ -28,6 +28,42 @@ Choices choicesOf(Task) {
     return choices;
 }
 
+Choices choicesOf(SplitRule) {
+    static constexpr std::array<Choice, 3> choices{{
+        {"auto", "Automatic", "By time if the rows are sorted by a date, else at random."},
+        {"random", "Random", "The same share of each class. Duplicates and groups stay on one side."},
+        {"time", "By time", "The latest rows validate, by their dates or else their order."},
+    }};
+    return choices;
+}
+
+Choices choicesOf(Colour) {
+    static constexpr std::array<Choice, 2> choices{{
+        {"auto", "As they are", "In colour, unless every image is grey."},
+        {"grey", "Grey", "A third of the inputs, where colour does not matter."},
+    }};
+    return choices;
+}
+
+Choices choicesOf(ColumnType) {
+    static constexpr std::array<Choice, 4> choices{{
+        {"number", "Number", "A quantity. Once you choose this, words in the column count as missing."},
+        {"category", "Category", "Each different value gets an input of its own."},
+        {"date", "Date", "Gives the time passed, and the place in the day, the week and the year."},
+        {"text", "Text", "Too many different values to learn from."},
+    }};
+    return choices;
+}
+
+Choices choicesOf(Role) {
+    static constexpr std::array<Choice, 3> choices{{
+        {"input", "Input", "The network sees it."},
+        {"ignored", "Left out", "The network never sees it, and a prediction does not need it."},
+        {"target", "Target", "The network learns to predict it."},
+    }};
+    return choices;
+}
+
 Settings<DataSettings> DataSettings::settings() {
     using D = DataSettings;
     static const std::array all{
@@ -36,9 +72,10 @@ Settings<DataSettings> DataSettings::settings() {
         settingFor<D, &D::noise>(
             {"noise", "Noise", "How far generated points stray from their ideal place.", 0, 1}),
         settingFor<D, &D::task>({"task", "Task", "Whether the target is a class or a quantity."}),
-        settingFor<D, &D::imageSize>({"image-size", "Image size",
-                                      "Scales grey images to this many pixels a side. 0 keeps their size.", 0,
-                                      256}),
+        settingFor<D, &D::imageSize>(
+            {"image-size", "Image size",
+             "Scales images to this many pixels on their longer side. Otherwise image files get at most 64.",
+             0, 256}),
         settingFor<D, &D::validation>(
             {"validation", "Validation",
              "The share of samples kept from training, to show how the network does on new ones.", 0, 0.9}),
@@ -46,6 +83,18 @@ Settings<DataSettings> DataSettings::settings() {
             {"data-seed", "Data seed",
              "Decides which samples are generated and held out. Runs with the same one can be compared.", 0,
              4294967295.0}),
+        settingFor<D, &D::split>({"split", "Split", "Which rows are held out for validation."}),
+        settingFor<D, &D::window>(
+            {"window", "Past rows",
+             "For a series: how many earlier rows, with their numeric targets, the network also sees.", 0,
+             500}),
+        settingFor<D, &D::bins>(
+            {"bins", "Bins",
+             "Cuts each numeric input into this many ranges with an input each, so that sharp bends are easy "
+             "to learn. 1 is none; 0 chooses from the size of the table.",
+             0, 64}),
+        settingFor<D, &D::sheet>({"sheet", "Sheet", "Which sheet of a workbook to read.", 1, 999}),
+        settingFor<D, &D::colour>({"colour", "Colour", "Whether images keep their colours."}),
     };
     return all;
 }

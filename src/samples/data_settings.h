@@ -2,17 +2,38 @@
 
 #include "network/setting.h"
 
+#include <map>
+#include <optional>
+#include <vector>
+
 namespace epochscope {
 
 enum class Source : std::uint8_t { Xor, Circles, Blobs, Spirals, Moons, Curve, Surface, FashionMnist, File };
 enum class Task : std::uint8_t { Automatic, Classify, Regress };
+enum class SplitRule : std::uint8_t { Automatic, Random, Time };
+enum class Colour : std::uint8_t { Automatic, Grey };
+enum class ColumnType : std::uint8_t { Number, Category, Date, Text };
+enum class Role : std::uint8_t { Input, Ignored, Target };
 
+Choices choicesOf(SplitRule);
+Choices choicesOf(Colour);
+Choices choicesOf(ColumnType);
+Choices choicesOf(Role);
 Choices choicesOf(Source);
 Choices choicesOf(Task);
 
 inline bool isGenerated(Source source) {
     return source < Source::FashionMnist;
 }
+
+/// What the user has said about a column. The rest is guessed.
+struct ColumnChoice {
+    std::optional<Role> role = {}; ///< Never Target: `DataSettings::targets` names those, in order.
+    std::optional<ColumnType> type = {};
+    bool keepsSentinel = false;
+
+    bool operator==(const ColumnChoice&) const = default;
+};
 
 struct DataSettings {
     Source source = Source::File;
@@ -22,6 +43,15 @@ struct DataSettings {
     unsigned imageSize = 0;
     double validation = 0.2;
     unsigned dataSeed = 1;
+    SplitRule split = SplitRule::Automatic;
+    unsigned window = 0;
+    unsigned bins = 0;
+    unsigned sheet = 1;
+    Colour colour = Colour::Automatic;
+    // Columns go by name, or by number from 1.
+    std::vector<std::string> targets = {};
+    std::vector<std::string> groups = {}; ///< Rows that agree in all of these stay on one side of the split.
+    std::map<std::string, ColumnChoice> columns = {};
 
     static Settings<DataSettings> settings();
 

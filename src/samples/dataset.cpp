@@ -3,155 +3,61 @@
 #include "network/input_error.h"
 #include "network/text.h"
 #include "samples/class_index.h"
+#include "samples/suspicions.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 
 namespace epochscope {
 namespace {
 
-std::size_t findTarget(const Table& table, const std::string& wanted) {
-    if (const auto named = table.find(wanted)) {
-        return *named;
-    }
-    if (const auto number = parseWhole(trimmed(wanted));
-        number && *number >= 1 && *number <= table.columns.size()) {
-        return *number - 1;
-    }
-    throw InputError(
-        fmt::format("There is no column {} to use as the target. Give a number from 1 to {}{}.",
-                    epochscope::quoted(wanted), table.columns.size(),
-                    table.hasHeader ? " or one of " + table.listNames() : " (the file has no header)"),
-        "targets");
+template <class Value> std::vector<Value> pick(const std::vector<Value>& values, const Rows& rows) {
+    std::vector<Value> picked(rows.size());
+    std::ranges::transform(rows, picked.begin(), [&](std::uint32_t row) { return values[row]; });
+    return picked;
 }
 
-/// Row numbers would give the class away in a sorted file.
-bool isRowNumber(const Column& column, std::size_t rows) {
-    const std::string name = lowerCase(column.name);
-    bool identifies = name.empty() || name == "id" || name == "index" || name == "unnamed: 0";
-    for (std::size_t row = 0; identifies && row < rows; ++row) {
-        identifies = std::fmod(column.number(row).value_or(0), 1) == 0;
-    }
-    return identifies && !ClassIndex::collect(column, rows, std::min(rows * 9 / 10, maxClasses));
-}
-
-std::size_t countWords(const Table& table, const Column& column) {
-    std::size_t words = 0;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        words += column.number(row) || marksMissing(column.text(row)) ? 0 : 1;
-    }
-    return words;
-}
-
-/// Only numbers can be inputs, so a column of words is most likely the target that was meant.
-void expectNumericInputs(const Table& table, const Encoding& encoding) {
-    for (const Feature& input : encoding.inputs) {
-        if (countWords(table, table.columns[input.position]) * 2 > table.rows()) {
-            const std::string number = fmt::to_string(input.position + 1);
-            throw InputError(
-                fmt::format("Column {}{} holds text, but inputs must be numbers. If it holds the classes, "
-                            "make it the target (--target {}); otherwise remove it.",
-                            number, table.hasHeader ? " (" + epochscope::quoted(input.name) + ")" : "",
-                            number),
-                "targets", number);
+Rows rowsWithTargets(const Table& table, const Survey& survey) {
+    Rows rows(table.rows());
+    std::iota(rows.begin(), rows.end(), 0U);
+    for (const std::size_t column : survey.targets) {
+        const ColumnFacts& facts = survey.columns[column];
+        const Values values(table.columns[column], facts);
+        if (!survey.classifies && facts.type != ColumnType::Number) {
+            throw InputError(fmt::format("The target {} does not hold numbers. Classify it, on its own.",
+                                         epochscope::quoted(facts.name)),
+                             "targets");
         }
+        if (facts.strayRow) {
+            throw InputError(cellMistake(table, *facts.strayRow, column, facts.type));
+        }
+        std::erase_if(rows, [&](std::uint32_t row) {
+            return survey.classifies ? values.isMissing(row) : !values[row];
+        });
     }
+    if (rows.empty()) {
+        throw InputError("No row has a target. Fill it in, or choose another column.", "targets");
+    }
+    return rows;
 }
 
-void assignRoles(const Table& table, const std::vector<std::string>& wanted, Dataset& dataset) {
-    std::vector<std::size_t> targets;
-    for (const std::string& name : wanted) {
-        if (const std::size_t column = findTarget(table, name); std::ranges::count(targets, column) == 0) {
-            targets.push_back(column);
-        }
-    }
-    if (targets.empty()) {
-        targets.push_back(table.columns.size() - 1);
-    }
-    for (const std::size_t column : targets) {
-        dataset.encoding.targets.push_back({table.columns[column].name, static_cast<unsigned>(column)});
-    }
-    for (unsigned column = 0; column < table.columns.size(); ++column) {
-        dataset.columnNames.push_back(table.columns[column].name);
-        if (std::ranges::count(targets, column) > 0) {
-            continue;
-        }
-        if (column == 0 && isRowNumber(table.columns[0], table.rows()) &&
-            table.columns.size() > targets.size() + 1) {
-            dataset.notes.emplace_back("Column 1 only identifies the rows, so it is left out.");
-        } else {
-            dataset.encoding.inputs.push_back({table.columns[column].name, column});
-        }
-    }
-    if (dataset.encoding.inputs.empty()) {
-        throw InputError("There is no column left to use as an input. A table needs at least two columns, "
-                         "separated by commas.",
-                         "targets");
-    }
-}
-
-bool looksLikeClasses(const Table& table, const Column& column) {
-    std::size_t words = 0;
-    bool whole = true;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        const auto number = column.number(row);
-        words += number ? 0 : 1;
-        whole = whole && (!number || *number == std::floor(*number));
-    }
-    // A few words among many different numbers are slips, which requireNumber will point out.
-    const std::size_t fewClasses = std::clamp<std::size_t>(table.rows() / 4, 2, 30);
-    return words * 2 > table.rows() ||
-           ((whole || words > 0) && ClassIndex::collect(column, table.rows(), fewClasses));
-}
-
-std::vector<std::string> classesOf(const Column& column, std::size_t rows) {
+std::vector<std::string> classesOf(const Column& column, const Rows& rows) {
     auto classes = ClassIndex::collect(column, rows, maxClasses);
-    if (!classes) {
-        throw InputError(fmt::format("The target {} has more than {} different values, too many for classes. "
-                                     "Choose another target.",
-                                     epochscope::quoted(column.name), maxClasses),
-                         "targets");
-    }
-    if (classes->size() < 2) {
+    if (!classes || classes->size() < 2) {
         throw InputError(
-            fmt::format(
-                "The target {} has only one class, so there is nothing to learn. Choose another target.",
-                epochscope::quoted(column.name)),
+            fmt::format("The target {} has {}. Choose another target.", epochscope::quoted(column.name),
+                        classes
+                            ? "only one class, so there is nothing to learn"
+                            : fmt::format("more than {} different values, too many for classes", maxClasses)),
             "targets");
     }
     return std::move(*classes);
 }
 
-std::vector<std::uint32_t> strataOf(const Column& column, std::size_t rows,
-                                    const std::vector<std::string>& classes) {
-    const ClassIndex index(classes);
-    std::vector<std::uint32_t> strata(rows);
-    for (std::size_t row = 0; row < rows; ++row) {
-        strata[row] = index.find(column.text(row), column.number(row)).value_or(0);
-    }
-    return strata;
-}
-
-void expectLabels(const Table& table, std::size_t place) {
-    const Column& column = table.columns[place];
-    std::size_t numbers = 0;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        numbers += column.number(row) ? 1 : 0;
-    }
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        // Among words, "NA" may well be a class.
-        const std::string_view text = column.text(row);
-        if (!column.number(row) &&
-            (text.empty() || text == "?" || (numbers * 2 > table.rows() && marksMissing(text)))) {
-            throw InputError(table.place(row, place) + " has no class. Fill it in, or remove the row.");
-        }
-    }
-}
-
 /// A lone class in the first row is likely a header, and in the last row a label that was cut short.
-void expectNoStrayClass(const Table& table, std::size_t column, const std::vector<std::uint32_t>& labels,
+void expectNoStrayClass(const Table& table, std::size_t column, const Rows& labels,
                         const std::vector<std::string>& classes) {
     constexpr std::size_t usualRows = 10;
     const auto isLone = [&](std::uint32_t label) {
@@ -176,29 +82,79 @@ void expectNoStrayClass(const Table& table, std::size_t column, const std::vecto
     }
 }
 
-std::vector<double> numbersOf(const Table& table, std::size_t column) {
-    std::vector<double> values(table.rows());
-    for (std::size_t row = 0; row < values.size(); ++row) {
-        values[row] = table.requireNumber(row, column);
+/// Keeps groups together, and duplicates unless nearly every row is one: then new rows will be, too.
+Rows leadersOf(const std::vector<std::uint64_t>& contents, const std::vector<std::uint64_t>& groups,
+               std::vector<std::string>& notes) {
+    Rows alone(contents.size());
+    std::iota(alone.begin(), alone.end(), 0U);
+    Rows leaders = alone;
+    joinGroups(leaders, contents);
+    const auto different = std::transform_reduce(leaders.begin(), leaders.end(), alone.begin(),
+                                                 std::size_t{0}, std::plus{}, std::equal_to{});
+    if (different < 30 && different * 4 <= contents.size()) {
+        leaders = alone;
+    } else if (different < contents.size()) {
+        notes.push_back(
+            fmt::format("Rows that repeat another's inputs stay on its side of the split: {} of {}.",
+                        contents.size() - different, contents.size()));
     }
-    return values;
+    joinGroups(leaders, groups);
+    return leaders;
 }
 
-/// A constant keeps a deviation of 1. Values are taken from the first, so large offsets lose nothing.
-void fitColumn(Feature& feature, const Table& table, const Rows& rows) {
-    const auto values = numbersOf(table, feature.position);
-    const double origin = values[rows.front()];
-    const auto count = static_cast<double>(rows.size());
-    double offset = 0;
-    for (const std::uint32_t row : rows) {
-        offset += (values[row] - origin) / count;
+/// Finds the classes, splits the rows that have a target, and fits the targets. `contents` tells
+/// duplicates. Returns the training part as rows of the table.
+Rows splitAndFitTargets(const Table& table, const DataSettings& settings,
+                        const std::vector<std::uint64_t>& contents, Dataset& dataset) {
+    const Survey& survey = dataset.survey;
+    if (survey.classifies && survey.targets.size() > 1) {
+        throw InputError("Classification takes one target. Name only one.", "targets");
     }
-    feature.mean = origin + offset;
-    double length = 0;
-    for (const std::uint32_t row : rows) {
-        length = std::hypot(length, values[row] - feature.mean);
+    const Rows rows = rowsWithTargets(table, survey);
+    const Column& first = table.columns[survey.targets.front()];
+    Rows strata;
+    if (survey.classifies) {
+        dataset.encoding.classes = classesOf(first, rows);
+        strata = pick(ClassIndex(dataset.encoding.classes).indicesOf(first), rows);
+        if (rows.size() == table.rows() && table.declaredTargets == 0) {
+            expectNoStrayClass(table, survey.targets.front(), strata, dataset.encoding.classes);
+        }
+    } else {
+        std::vector<double> values(rows.size());
+        std::ranges::transform(rows, values.begin(),
+                               [&](std::uint32_t row) { return first.number(row).value(); });
+        strata = bandsOf(values);
     }
-    feature.deviation = length > 0 ? length / std::sqrt(count) : 1;
+    dataset.notes = survey.notes();
+    const auto groups =
+        survey.groups.empty() ? std::vector<std::uint64_t>() : pick(hashRows(table, survey.groups), rows);
+    dataset.split = survey.split == SplitRule::Time
+                        ? splitByTime(pick(timesOf(table, dataset.encoding), rows), settings.validation)
+                        : stratifiedSplit(strata, settings.validation, settings.dataSeed,
+                                          leadersOf(pick(contents, rows), groups, dataset.notes));
+    if (settings.validation > 0 && dataset.split.validation.empty()) {
+        dataset.notes.emplace_back("There are too few samples to hold any out for validation at this share.");
+    }
+
+    Rows training = pick(rows, dataset.split.training);
+    for (const std::size_t column : survey.targets) {
+        const ColumnFacts& facts = survey.columns[column];
+        dataset.encoding.targets.push_back(survey.classifies
+                                               ? Feature{.name = facts.name,
+                                                         .position = static_cast<unsigned>(column),
+                                                         .missingCode = facts.missingCode()}
+                                               : fitFeature(table, column, facts, training, 1));
+    }
+    return training;
+}
+
+/// One or two inputs stay as they are, so that the studio can draw over them. Few rows, or many
+/// columns, would be learnt by heart.
+unsigned binsFor(std::size_t rows, std::size_t inputs) {
+    constexpr std::size_t mostValues = 100'000'000;
+    return inputs <= 2 ? 1
+                       : static_cast<unsigned>(
+                             std::min({rows / inputs / 10, std::size_t{16}, mostValues / rows / inputs}));
 }
 
 template <class Sum, class Value>
@@ -217,70 +173,75 @@ Feature fitPixels(const std::vector<Value>& values, std::size_t width, const Row
     return {"pixel", 0, mean, variance > 0 ? std::sqrt(variance) : 1};
 }
 
+void takeSamples(Dataset& dataset, Encoded encoded) {
+    // The other remarks compare validation rows with training rows, which is no news.
+    if (encoded.samples.rows < dataset.survey.rows) {
+        dataset.notes.push_back(encoded.remarks.front());
+    }
+    dataset.samples = std::make_shared<Samples>(std::move(encoded.samples));
+}
+
 } // namespace
 
-Dataset prepareDataset(const Table& table, const DataSettings& settings,
-                       const std::vector<std::string>& targets) {
+Dataset prepareDataset(const Table& table, const DataSettings& settings) {
     Dataset dataset;
+    dataset.survey = surveyTable(table, settings);
     Encoding& encoding = dataset.encoding;
     encoding.named = table.hasHeader;
     encoding.tableColumns = static_cast<unsigned>(table.columns.size());
-    assignRoles(table, targets, dataset);
-    expectNumericInputs(table, encoding);
-
-    const std::size_t first = encoding.targets.front().position;
-    const bool single = encoding.targets.size() == 1;
-    if (settings.task == Task::Classify && !single) {
-        throw InputError("Classification takes one target. Name only one.", "targets");
+    encoding.window = settings.window;
+    for (const std::size_t column : dataset.survey.clock) {
+        const ColumnFacts& facts = dataset.survey.columns[column];
+        encoding.clock.push_back({.name = facts.name,
+                                  .position = static_cast<unsigned>(column),
+                                  .type = facts.type,
+                                  .order = facts.order});
     }
-    if (settings.task == Task::Classify ||
-        (settings.task == Task::Automatic && single && looksLikeClasses(table, table.columns[first]))) {
-        expectLabels(table, first);
-        encoding.classes = classesOf(table.columns[first], table.rows());
+    const auto inputs = dataset.survey.withRole(Role::Input);
+    if (inputs.empty() && (settings.window == 0 || dataset.survey.classifies)) {
+        throw InputError(
+            "There is no column left to use as an input. A table needs a target, and at least one "
+            "other column that varies and is not free text.",
+            "targets");
     }
-    const auto strata = encoding.classifies() ? strataOf(table.columns[first], table.rows(), encoding.classes)
-                                              : bandsOf(numbersOf(table, first));
-    if (encoding.classifies()) {
-        expectNoStrayClass(table, first, strata, encoding.classes);
+    const Rows training = splitAndFitTargets(table, settings, hashRows(table, inputs), dataset);
+    const unsigned bins = settings.bins > 0 ? settings.bins : binsFor(training.size(), inputs.size());
+    for (const std::size_t column : inputs) {
+        encoding.inputs.push_back(fitFeature(table, column, dataset.survey.columns[column], training, bins));
     }
-    dataset.split = stratifiedSplit(strata, settings.validation, settings.dataSeed);
-    if (settings.validation > 0 && dataset.split.validation.empty()) {
-        dataset.notes.emplace_back("There are too few samples to hold any out for validation at this share.");
-    }
-
-    for (Feature& input : encoding.inputs) {
-        fitColumn(input, table, dataset.split.training);
-    }
-    if (!encoding.classifies()) {
-        for (Feature& target : encoding.targets) {
-            fitColumn(target, table, dataset.split.training);
-        }
-    }
-    dataset.samples = std::make_shared<Samples>(encode(table, encoding, Targets::Wanted));
+    takeSamples(dataset, encode(table, encoding, Targets::Wanted));
     return dataset;
 }
 
 Dataset prepareDataset(Images images, const DataSettings& settings) {
-    if (settings.task == Task::Regress) {
-        throw InputError("The labels of images are classes. Use the task classify.", "task");
+    if (!settings.targets.empty() && images.labels.name.empty()) {
+        throw InputError("Images have no columns to choose a target from: their labels are the target. Leave "
+                         "the target out.",
+                         "targets");
     }
-    Column labels;
-    labels.name = "label";
-    for (const int label : images.labels) {
-        labels.append({}, label);
-    }
+    const Table labels = images.labelTable();
     const Samples& pixels = images.pixels;
+    // Only a table of file names can give quantities. Other labels are classes however many there are.
+    const Task task =
+        settings.task == Task::Automatic && images.labels.name.empty() ? Task::Classify : settings.task;
     Dataset dataset;
-    Encoding& encoding = dataset.encoding;
-    encoding.imageShape = images.shape;
-    encoding.targets = {{labels.name}};
-    encoding.classes = classesOf(labels, pixels.rows);
-    dataset.split = stratifiedSplit(strataOf(labels, pixels.rows, encoding.classes), settings.validation,
-                                    settings.dataSeed);
-    encoding.inputs = {pixels.bytes.empty()
-                           ? fitPixels<double>(pixels.floats, pixels.width, dataset.split.training)
-                           : fitPixels<std::uint64_t>(pixels.bytes, pixels.width, dataset.split.training)};
-    dataset.samples = std::make_shared<Samples>(encode(std::move(images), encoding, Targets::Wanted));
+    dataset.survey = surveyTable(
+        labels, {.task = task, .split = settings.split, .columns = {{"1", {.keepsSentinel = true}}}});
+
+    std::vector<std::uint64_t> contents(pixels.rows);
+    const auto bytes = pixels.inputBytes();
+    const std::size_t each = bytes.size() / pixels.rows;
+    for (std::size_t row = 0; row < contents.size(); ++row) {
+        contents[row] =
+            std::hash<std::string_view>{}({reinterpret_cast<const char*>(&bytes[row * each]), each});
+    }
+    const Rows training = splitAndFitTargets(labels, settings, contents, dataset);
+    dataset.notes.insert(dataset.notes.end(), images.notes.begin(), images.notes.end());
+    dataset.encoding.imageShape = images.shape;
+    dataset.encoding.inputs = {pixels.bytes.empty()
+                                   ? fitPixels<double>(pixels.floats, pixels.width, training)
+                                   : fitPixels<std::uint64_t>(pixels.bytes, pixels.width, training)};
+    takeSamples(dataset, encode(std::move(images), dataset.encoding, Targets::Wanted));
     return dataset;
 }
 

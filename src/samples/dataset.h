@@ -1,8 +1,8 @@
 #pragma once
 
-#include "samples/data_settings.h"
 #include "samples/encoding.h"
 #include "samples/split.h"
+#include "samples/survey.h"
 
 #include <memory>
 
@@ -13,14 +13,13 @@ struct Dataset {
     Encoding encoding;
     std::shared_ptr<const Samples> samples;
     Split split;
-    std::shared_ptr<const Samples> test;  ///< Null if there is no test set.
-    std::vector<std::string> columnNames; ///< All of a table's, whatever their role.
-    std::vector<std::string> notes;       ///< What was decided for the user.
+    std::shared_ptr<const Samples> test; ///< Null if there is no test set.
+    Survey survey;                       ///< Of a table, or of the labels of images.
+    std::vector<std::string> notes;      ///< What was decided for the user, apart from the columns' remarks.
 };
 
-/// `targets` are names or numbers from 1; none means the last column. Throws an InputError.
-Dataset prepareDataset(const Table& table, const DataSettings& settings,
-                       const std::vector<std::string>& targets);
+/// Throws an InputError.
+Dataset prepareDataset(const Table& table, const DataSettings& settings);
 Dataset prepareDataset(Images images, const DataSettings& settings);
 
 } // namespace epochscope

@@ -6,75 +6,123 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
+#include <functional>
+#include <limits>
 #include <numeric>
 
 namespace epochscope {
 namespace {
 
-/// Where each of `features` is in a table that may not be the training table.
-std::vector<std::size_t> locate(const Table& table, const Encoding& encoding,
-                                const std::vector<Feature>& features) {
-    const bool byName = table.hasHeader && encoding.named;
-    const bool onlyInputs = table.columns.size() == encoding.inputs.size() && &features == &encoding.inputs;
-    if (!byName && !onlyInputs && table.columns.size() != encoding.tableColumns) {
-        throw InputError(fmt::format("It has {} columns, but the model was trained on {}, of which {} are "
-                                     "inputs. Give it the same columns in the same order.",
-                                     table.columns.size(), encoding.tableColumns, encoding.inputs.size()));
+constexpr std::uint64_t maxEncodedBytes = 16ULL << 30U;
+
+/// In a table without names: all the training columns, all but the targets, or only the inputs.
+std::size_t placeOf(const Table& table, const Encoding& encoding, const Feature& feature, bool isInput) {
+    const auto before = [&](const std::vector<Feature>& features) {
+        return static_cast<std::size_t>(std::ranges::count_if(
+            features, [&](const Feature& other) { return other.position < feature.position; }));
+    };
+    if (table.columns.size() == encoding.tableColumns) {
+        return feature.position;
     }
-    std::vector<std::size_t> places;
-    for (const Feature& feature : features) {
-        if (!byName) {
-            places.push_back(onlyInputs ? places.size() : feature.position);
-        } else if (feature.position < table.columns.size() &&
-                   table.columns[feature.position].name == feature.name) {
-            places.push_back(feature.position);
-        } else if (const auto found = table.find(feature.name)) {
-            places.push_back(*found);
-        } else {
-            throw InputError(fmt::format("The column {} is missing. The file has {}.",
-                                         epochscope::quoted(feature.name), table.listNames()));
-        }
+    if (isInput && table.columns.size() == encoding.tableColumns - encoding.targets.size()) {
+        return feature.position - before(encoding.targets);
     }
-    return places;
+    if (isInput && table.columns.size() == encoding.inputs.size()) {
+        return before(encoding.inputs);
+    }
+    throw InputError(fmt::format("It has {} columns, but the model was trained on {}, of which {} are "
+                                 "inputs. Give it the same columns in the same order.",
+                                 table.columns.size(), encoding.tableColumns, encoding.inputs.size()));
 }
 
-std::vector<float> encodeNumbers(const Table& table, const Encoding& encoding,
-                                 const std::vector<Feature>& features) {
-    const auto places = locate(table, encoding, features);
-    std::vector<float> values;
-    values.reserve(table.rows() * features.size());
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        for (std::size_t i = 0; i < features.size(); ++i) {
-            values.push_back(features[i].encode(table.requireNumber(row, places[i])));
-            if (!std::isfinite(values.back())) {
-                throw InputError(table.place(row, places[i]) +
-                                 " is too large beside the training values. Correct it, or remove the row.");
+/// Where a feature is in a table that may not be the training table.
+std::size_t locate(const Table& table, const Encoding& encoding, const Feature& feature, bool isInput) {
+    if (!table.hasHeader || !encoding.named) {
+        return placeOf(table, encoding, feature, isInput);
+    }
+    if (feature.position < table.columns.size() && table.columns[feature.position].name == feature.name) {
+        return feature.position;
+    }
+    if (const auto found = table.find(feature.name)) {
+        return *found;
+    }
+    throw InputError(fmt::format("The column {} is missing. The file has {}.",
+                                 epochscope::quoted(feature.name), table.listNames()));
+}
+
+/// NaN where a row has none.
+std::vector<float> encodeTargets(const Table& table, const Encoding& encoding) {
+    const std::size_t width = encoding.targets.size();
+    std::vector<float> targets(table.rows() * width, std::numeric_limits<float>::quiet_NaN());
+    for (std::size_t i = 0; i < width; ++i) {
+        const Feature& target = encoding.targets[i];
+        const std::size_t place = locate(table, encoding, target, false);
+        const Column& column = table.columns[place];
+        const Values values(column, ColumnType::Number, {}, target.missingCode);
+        const Rows labels = encoding.classifies() ? ClassIndex(encoding.classes).indicesOf(column) : Rows();
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+            if (encoding.classifies() ? labels[row] != ClassIndex::none : values[row].has_value()) {
+                targets[row * width + i] =
+                    encoding.classifies() ? static_cast<float>(labels[row]) : target.encode(*values[row]);
+            } else if (!values.isMissing(row) && encoding.classifies()) {
+                throw InputError(fmt::format("{} has the class {}, which the training data does not have. "
+                                             "Correct it, or remove the sample.",
+                                             table.place(row, place), epochscope::quoted(column.text(row))));
+            } else if (!values.isMissing(row) && !target.forgivesWords) {
+                throw InputError(cellMistake(table, row, place, ColumnType::Number));
             }
         }
     }
-    return values;
+    return targets;
 }
 
-InputError unknownClass(const std::string& place, std::string_view label) {
-    return InputError(fmt::format(
-        "{} has the class {}, which the training data does not have. Correct it, or remove the sample.",
-        place, epochscope::quoted(label)));
-}
-
-std::vector<float> encodeLabels(const Table& table, const Encoding& encoding) {
-    const std::size_t place = locate(table, encoding, encoding.targets).front();
-    const Column& column = table.columns[place];
-    const ClassIndex index(encoding.classes);
-    std::vector<float> labels;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        const auto label = index.find(column.text(row), column.number(row));
-        if (!label) {
-            throw unknownClass(table.place(row, place), column.text(row));
-        }
-        labels.push_back(static_cast<float>(*label));
+void dropRowsWithoutTargets(Encoded& encoded) {
+    Samples& samples = encoded.samples;
+    Rows kept = samples.allRows();
+    std::erase_if(kept, [&](std::size_t row) {
+        return std::ranges::any_of(
+            std::span(samples.targets).subspan(row * samples.targetWidth, samples.targetWidth),
+            [](float target) { return std::isnan(target); });
+    });
+    if (kept.empty()) {
+        throw InputError("No row has a target. Fill it in, or choose another column.", "targets");
     }
-    return labels;
+    if (kept.size() < samples.rows) {
+        encoded.remarks.insert(encoded.remarks.begin(),
+                               fmt::format("Rows without a target are left out: {} of {}.",
+                                           samples.rows - kept.size(), samples.rows));
+    }
+    samples.keepRows(kept);
+}
+
+std::size_t widthOfRow(const Encoding& encoding) {
+    return std::transform_reduce(encoding.inputs.begin(), encoding.inputs.end(), std::size_t{0}, std::plus{},
+                                 std::mem_fn(&Feature::width));
+}
+
+std::size_t widthOfPastRow(const Encoding& encoding) {
+    return widthOfRow(encoding) + (encoding.classifies() ? 0 : encoding.targets.size());
+}
+
+/// Rows before the first, and targets that are unknown, stay at the mean.
+void addPastRows(Samples& samples, const Encoding& encoding, const std::vector<double>& times,
+                 const std::vector<float>& targets) {
+    Rows order = samples.allRows();
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t row) { return times[row]; });
+    const std::size_t own = widthOfRow(encoding);
+    const std::size_t each = widthOfPastRow(encoding);
+    for (std::size_t place = 0; place < samples.rows; ++place) {
+        float* next = &samples.floats[std::size_t{order[place]} * samples.width + own];
+        for (std::size_t back = 1; back <= std::min<std::size_t>(encoding.window, place); ++back) {
+            const std::size_t past = order[place - back];
+            next = std::copy_n(&samples.floats[past * samples.width], own, next);
+            for (std::size_t i = 0; i < each - own; ++i) {
+                const float target = targets[past * (each - own) + i];
+                *next++ = std::isnan(target) ? 0 : target;
+            }
+        }
+    }
 }
 
 } // namespace
@@ -87,27 +135,75 @@ Shape Encoding::inputShape() const {
 }
 
 unsigned Encoding::inputCount() const {
-    return imageShape.empty() ? static_cast<unsigned>(inputs.size())
+    return imageShape.empty() ? static_cast<unsigned>(std::min<std::size_t>(
+                                    widthOfRow(*this) + window * widthOfPastRow(*this), UINT32_MAX))
                               : std::accumulate(imageShape.begin(), imageShape.end(), 1U, std::multiplies{});
 }
 
-Samples encode(const Table& table, const Encoding& encoding, Targets targets) {
-    if (!encoding.imageShape.empty()) {
-        throw InputError("This is a table, but the model was trained on images. Give it an IDX images file.");
+std::string Encoding::inputName(unsigned input) const {
+    for (const Feature& feature : inputs) {
+        if (input < feature.width()) {
+            const bool isFlag = feature.flagsMissing && input + 1 == feature.width();
+            return feature.name +
+                   (isFlag ? " missing"
+                           : (feature.categories.empty() ? "" : ": " + feature.categories[input]));
+        }
+        input -= feature.width();
     }
-    Samples samples;
-    samples.rows = table.rows();
-    samples.width = encoding.inputCount();
-    samples.floats = encodeNumbers(table, encoding, encoding.inputs);
-    samples.targetWidth = static_cast<unsigned>(encoding.targets.size());
-    if (targets == Targets::Wanted) {
-        samples.targets = encoding.classifies() ? encodeLabels(table, encoding)
-                                                : encodeNumbers(table, encoding, encoding.targets);
-    }
-    return samples;
+    return "past rows";
 }
 
-Samples encode(Images images, const Encoding& encoding, Targets targets) {
+std::vector<double> timesOf(const Table& table, const Encoding& encoding) {
+    std::vector<double> times(table.rows());
+    if (encoding.clock.empty()) {
+        std::iota(times.begin(), times.end(), 0);
+    }
+    for (const Feature& part : encoding.clock) {
+        const Values values(table.columns[locate(table, encoding, part, false)], part.type, part.order, {});
+        // A row without a date has that of the row above.
+        double last = 0;
+        for (std::size_t row = 0; row < times.size(); ++row) {
+            last = values[row].value_or(last);
+            times[row] += last;
+        }
+    }
+    return times;
+}
+
+Encoded encode(const Table& table, const Encoding& encoding, Targets targets) {
+    if (!encoding.imageShape.empty()) {
+        throw InputError("This is a table, but the model was trained on images. Give it images.");
+    }
+    Encoded encoded;
+    Samples& samples = encoded.samples;
+    samples.rows = table.rows();
+    samples.width = encoding.inputCount();
+    samples.targetWidth = static_cast<unsigned>(encoding.targets.size());
+    if (std::uint64_t{samples.rows} * samples.width > maxEncodedBytes / sizeof(float)) {
+        throw InputError("As inputs, the table would be larger than the limit of " +
+                         bytesText(maxEncodedBytes) + ". Leave out columns, or use fewer bins or past rows.");
+    }
+    samples.floats.resize(std::size_t{samples.rows} * samples.width);
+    float* first = samples.floats.data();
+    for (const Feature& input : encoding.inputs) {
+        encodeFeature(input, table, locate(table, encoding, input, true), first, samples.width,
+                      encoded.remarks);
+        first += input.width();
+    }
+    const bool seesPastTargets = encoding.window > 0 && !encoding.classifies();
+    auto known =
+        targets == Targets::Wanted || seesPastTargets ? encodeTargets(table, encoding) : std::vector<float>();
+    if (encoding.window > 0) {
+        addPastRows(samples, encoding, timesOf(table, encoding), known);
+    }
+    if (targets == Targets::Wanted) {
+        samples.targets = std::move(known);
+        dropRowsWithoutTargets(encoded);
+    }
+    return encoded;
+}
+
+Encoded encode(Images images, const Encoding& encoding, Targets targets) {
     if (encoding.imageShape.empty()) {
         throw InputError(
             "These are images, but the model was trained on a table. Give it a table with the same columns.");
@@ -116,25 +212,22 @@ Samples encode(Images images, const Encoding& encoding, Targets targets) {
         throw InputError(fmt::format("Its images are {}, but the model was trained on {}.",
                                      fmt::join(images.shape, "×"), fmt::join(encoding.imageShape, "×")));
     }
+    if (targets == Targets::Wanted) {
+        Table labels = images.labelTable();
+        labels.columns[0].name = encoding.targets.front().name;
+        images.pixels.targets = encodeTargets(labels, encoding);
+    }
     const Feature& pixel = encoding.inputs.front();
-    Samples samples = std::move(images.pixels);
-    samples.byteScale = static_cast<float>(1 / pixel.deviation);
-    samples.byteOffset = pixel.encode(0);
-    for (float& value : samples.floats) {
+    Encoded encoded{std::move(images.pixels), std::move(images.notes), std::move(images.files)};
+    encoded.samples.byteScale = static_cast<float>(1 / pixel.deviation);
+    encoded.samples.byteOffset = pixel.encode(0);
+    for (float& value : encoded.samples.floats) {
         value = pixel.encode(value);
     }
     if (targets == Targets::Wanted) {
-        const ClassIndex index(encoding.classes);
-        for (const int label : images.labels) {
-            const auto found = index.find({}, label);
-            if (!found) {
-                throw unknownClass(fmt::format("Image {}", samples.targets.size() + 1),
-                                   fmt::to_string(label));
-            }
-            samples.targets.push_back(static_cast<float>(*found));
-        }
+        dropRowsWithoutTargets(encoded);
     }
-    return samples;
+    return encoded;
 }
 
 } // namespace epochscope

@@ -1,25 +1,12 @@
 #pragma once
 
 #include "network/shape.h"
+#include "samples/feature.h"
 #include "samples/images.h"
-#include "samples/table.h"
 
 namespace epochscope {
 
 constexpr std::size_t maxClasses = 10'000;
-
-/// A column, and how its values are standardised.
-struct Feature {
-    std::string name;
-    unsigned position = 0; ///< Among the columns of the training table, from 0.
-    double mean = 0;
-    double deviation = 1;
-
-    [[nodiscard]] float encode(double value) const { return static_cast<float>((value - mean) / deviation); }
-    [[nodiscard]] double decode(float value) const { return value * deviation + mean; }
-
-    bool operator==(const Feature&) const = default;
-};
 
 /// How the user's values become a network's, and back. Fitted on the training part alone.
 struct Encoding {
@@ -29,19 +16,34 @@ struct Encoding {
     std::vector<Feature> inputs;
     std::vector<Feature> targets;
     std::vector<std::string> classes; ///< Empty for regression.
+    unsigned window = 0;              ///< Earlier rows whose inputs, and numeric targets, are inputs too.
+    std::vector<Feature> clock =
+        {}; ///< The columns whose sum says which rows are earlier. None means those above.
 
     [[nodiscard]] bool classifies() const { return !classes.empty(); }
     [[nodiscard]] unsigned inputCount() const;
     /// An image if the arrays have a height and a width, and perhaps channels after them.
     [[nodiscard]] Shape inputShape() const;
+    /// The column that one of a table's network inputs comes from, or the category that it stands for.
+    [[nodiscard]] std::string inputName(unsigned input) const;
 
     bool operator==(const Encoding&) const = default;
 };
 
 enum class Targets : std::uint8_t { Wanted, Skipped };
 
-/// Columns match by name where both tables have names, else by place. Throws an InputError on a misfit.
-Samples encode(const Table& table, const Encoding& encoding, Targets targets);
-Samples encode(Images images, const Encoding& encoding, Targets targets);
+struct Encoded {
+    Samples samples;
+    std::vector<std::string> remarks;    ///< On values unlike the training data's, and on rows left out.
+    std::vector<std::string> files = {}; ///< For images that each have one.
+};
+
+/// Numbers that grow with the time of each row.
+std::vector<double> timesOf(const Table& table, const Encoding& encoding);
+
+/// Columns match by name where both tables have names, else by place. Where targets are wanted, a row
+/// without them is left out. Throws an InputError on a misfit.
+Encoded encode(const Table& table, const Encoding& encoding, Targets targets);
+Encoded encode(Images images, const Encoding& encoding, Targets targets);
 
 } // namespace epochscope

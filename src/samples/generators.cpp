@@ -79,6 +79,7 @@ double height(Source source, double x, double y) {
 Table generateTable(const DataSettings& settings) {
     const bool classes = settings.source != Source::Curve && settings.source != Source::Surface;
     Table table;
+    table.declaredTargets = 1;
     table.columns.resize(settings.source == Source::Curve ? 2 : 3);
     table.columns[0].name = "x";
     table.columns[1].name = "y";

@@ -1,9 +1,22 @@
 #include "samples/samples.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace epochscope {
+namespace {
+
+template <class Value> void keepRowsOf(std::vector<Value>& values, std::size_t width, const Rows& rows) {
+    for (std::size_t i = 0; i < rows.size() && !values.empty(); ++i) {
+        if (rows[i] != i) {
+            std::copy_n(&values[rows[i] * width], width, &values[i * width]);
+        }
+    }
+    values.resize(values.empty() ? 0 : rows.size() * width);
+}
+
+} // namespace
 
 float Samples::input(std::size_t row, unsigned column) const {
     const std::size_t cell = row * width + column;
@@ -12,6 +25,13 @@ float Samples::input(std::size_t row, unsigned column) const {
 
 std::span<const std::byte> Samples::inputBytes() const {
     return bytes.empty() ? std::as_bytes(std::span(floats)) : std::as_bytes(std::span(bytes));
+}
+
+void Samples::keepRows(const Rows& kept) {
+    keepRowsOf(floats, width, kept);
+    keepRowsOf(bytes, width, kept);
+    keepRowsOf(targets, targetWidth, kept);
+    rows = static_cast<std::uint32_t>(kept.size());
 }
 
 Rows Samples::allRows() const {

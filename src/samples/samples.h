@@ -25,6 +25,8 @@ struct Samples {
     [[nodiscard]] float input(std::size_t row, unsigned column) const;
     [[nodiscard]] std::span<const std::byte> inputBytes() const;
     [[nodiscard]] Rows allRows() const;
+    /// Drops all other rows. They must be in order.
+    void keepRows(const Rows& kept);
 };
 
 } // namespace epochscope

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
 
 namespace epochscope {
 
-Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsigned seed) {
+Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsigned seed,
+                      const Rows& leaders) {
     const auto rows = static_cast<std::uint32_t>(strata.size());
     std::vector<std::uint32_t> toHold(std::ranges::max(strata) + 1);
     for (const std::uint32_t stratum : strata) {
@@ -18,18 +20,71 @@ Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsig
         count = std::min(static_cast<std::uint32_t>(std::lround(count * share)), std::max(count, 1U) - 1);
     }
 
-    Split split;
+    const auto leaderOf = [&](std::uint32_t row) { return leaders.empty() ? row : leaders[row]; };
+    Rows sizes(rows);
+    Rows left(toHold.size());
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        ++sizes[leaderOf(row)];
+        ++left[strata[row]];
+    }
+    // Groups that mix strata are too few to share out by them.
+    std::uint32_t mixed = 0;
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        mixed += strata[row] != strata[leaderOf(row)] ? 1 : 0;
+    }
+    if (mixed * 5 > rows) {
+        toHold = {std::reduce(toHold.begin(), toHold.end())};
+        left = {rows};
+    }
+
+    std::vector<bool> isHeld(rows);
     const unsigned key = counter::random_key(seed, counter::PURPOSE_SPLIT, 0);
     const unsigned side = counter::shuffle_side(rows);
     for (std::uint32_t i = 0; i < rows; ++i) {
         const std::uint32_t row = counter::shuffled(key, i, rows, side);
-        std::uint32_t& wanted = toHold[strata[row]];
-        (wanted > 0 ? split.validation : split.training).push_back(row);
-        wanted -= wanted > 0 ? 1 : 0;
+        const std::size_t stratum = toHold.size() == 1 ? 0 : strata[row];
+        isHeld[row] = sizes[row] > 0 && sizes[row] <= 2 * toHold[stratum] && sizes[row] < left[stratum];
+        if (isHeld[row]) {
+            toHold[stratum] -= std::min(sizes[row], toHold[stratum]);
+            left[stratum] -= sizes[row];
+        }
     }
-    std::ranges::sort(split.training);
-    std::ranges::sort(split.validation);
+    Split split;
+    for (std::uint32_t row = 0; row < rows; ++row) {
+        (isHeld[leaderOf(row)] ? split.validation : split.training).push_back(row);
+    }
     return split;
+}
+
+Split splitByTime(std::span<const double> times, double share) {
+    std::vector sorted(times.begin(), times.end());
+    const auto held = std::min<std::ptrdiff_t>(std::lround(static_cast<double>(times.size()) * share),
+                                               std::ssize(times) - 1);
+    const auto lastTrained = sorted.end() - held - 1;
+    std::ranges::nth_element(sorted, lastTrained);
+    Split split;
+    for (std::uint32_t row = 0; row < times.size(); ++row) {
+        (times[row] > *lastTrained ? split.validation : split.training).push_back(row);
+    }
+    return split;
+}
+
+void joinGroups(Rows& leaders, std::span<const std::uint64_t> keys) {
+    const auto rootOf = [&](std::uint32_t row) {
+        while (leaders[row] != row) {
+            leaders[row] = leaders[leaders[row]];
+            row = leaders[row];
+        }
+        return row;
+    };
+    std::unordered_map<std::uint64_t, std::uint32_t> firstWithKey(keys.size());
+    for (std::uint32_t row = 0; row < keys.size(); ++row) {
+        const std::uint32_t root = rootOf(firstWithKey.try_emplace(keys[row], row).first->second);
+        leaders[rootOf(row)] = root;
+    }
+    for (std::uint32_t row = 0; row < keys.size(); ++row) {
+        leaders[row] = rootOf(row);
+    }
 }
 
 Rows spreadOf(const Rows& rows, std::size_t most) {

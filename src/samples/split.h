@@ -12,7 +12,15 @@ struct Split {
 };
 
 /// Holds out `share` of each stratum, at random, but never all of one. Strata count from 0.
-Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsigned seed);
+/// `leaders` gives for each row one of its group's, the same for all of them. A group stays together.
+Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsigned seed,
+                      const Rows& leaders = {});
+
+/// Holds out the latest `share`. Rows of the same time stay together.
+Split splitByTime(std::span<const double> times, double share);
+
+/// Puts rows with equal keys in one group, along with all that were in a group with them.
+void joinGroups(Rows& leaders, std::span<const std::uint64_t> keys);
 
 /// At most `most` of `rows`, evenly spaced.
 Rows spreadOf(const Rows& rows, std::size_t most);

@@ -7,24 +7,68 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <limits>
+#include <bit>
 
 namespace epochscope {
 
+namespace {
+
+/// A word is a NaN that carries its number.
+constexpr std::uint64_t wordMark = 0x7ff8ULL << 48U;
+constexpr std::size_t maxSpellings = 100;
+
+bool isUnusualSpelling(std::string_view text, double number) {
+    const bool isWhole =
+        std::abs(number) < 1e15 && number == static_cast<double>(static_cast<std::int64_t>(number));
+    return isWhole && !text.empty() &&
+           ((text.size() > 1 && (text[0] == '0' || text[0] == '+')) ||
+            text.find_first_of(".,") != std::string_view::npos);
+}
+
+} // namespace
+
+double Column::cellFor(std::string_view word) {
+    const std::size_t hash = std::hash<std::string_view>{}(word);
+    auto [found, end] = m_wordsByHash.equal_range(hash);
+    found = std::find_if(found, end, [&](const auto& entry) { return m_words[entry.second] == word; });
+    if (found == end) {
+        found = m_wordsByHash.emplace(hash, static_cast<std::uint32_t>(m_words.size()));
+        m_words.emplace_back(word);
+    }
+    return std::bit_cast<double>(wordMark | found->second);
+}
+
 void Column::append(std::string_view text, std::optional<double> number) {
-    m_texts += text;
-    m_ends.push_back(static_cast<std::uint32_t>(m_texts.size()));
-    m_numbers.push_back(number.value_or(std::numeric_limits<double>::quiet_NaN()));
+    m_cells.push_back(number ? *number : cellFor(text));
+    // How a label was first written is how it is shown.
+    constexpr std::size_t firstRows = 50;
+    if (number && !text.empty() && m_spellings.size() < maxSpellings &&
+        (m_cells.size() <= firstRows || isUnusualSpelling(text, *number))) {
+        m_spellings.try_emplace(*number, text);
+    }
 }
 
-std::string_view Column::text(std::size_t row) const {
-    const std::uint32_t start = row == 0 ? 0 : m_ends[row - 1];
-    return std::string_view(m_texts).substr(start, m_ends[row] - start);
+void Column::append(Column&& rest) {
+    const Column taken = std::move(rest);
+    std::vector<double> cells(taken.m_words.size());
+    std::ranges::transform(taken.m_words, cells.begin(),
+                           [&](const std::string& word) { return cellFor(word); });
+    for (std::size_t row = 0; row < taken.size(); ++row) {
+        m_cells.push_back(taken.number(row) ? taken.m_cells[row] : cells[taken.word(row)]);
+    }
+    m_spellings.insert(taken.m_spellings.begin(), taken.m_spellings.end());
 }
 
-std::optional<double> Column::number(std::size_t row) const {
-    return std::isfinite(m_numbers[row]) ? std::optional(m_numbers[row]) : std::nullopt;
+std::uint32_t Column::word(std::size_t row) const {
+    return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(m_cells[row]));
+}
+
+std::string Column::text(std::size_t row) const {
+    if (!number(row)) {
+        return m_words[word(row)];
+    }
+    const auto spelling = m_spellings.find(m_cells[row]);
+    return spelling == m_spellings.end() ? fmt::format("{}", m_cells[row]) : spelling->second;
 }
 
 std::optional<std::size_t> Table::find(std::string_view name) const {
@@ -51,21 +95,24 @@ std::string Table::place(std::size_t row, std::size_t column) const {
                        hasHeader ? " (" + epochscope::quoted(columns[column].name) + ")" : "");
 }
 
-double Table::requireNumber(std::size_t row, std::size_t column) const {
-    if (const auto number = columns[column].number(row)) {
-        return *number;
+std::size_t Table::require(const std::string& nameOrNumber, const std::string& field) const {
+    if (const auto named = find(nameOrNumber)) {
+        return *named;
     }
-    const std::string_view text = columns[column].text(row);
-    throw InputError(
-        marksMissing(text)
-            ? place(row, column) + " has no value. Fill it in, or remove the row."
-            : fmt::format("{} holds {}, which is not a plain number. Correct it, or remove the row.",
-                          place(row, column), epochscope::quoted(text)));
+    if (const auto number = parseWhole(trimmed(nameOrNumber));
+        number && *number >= 1 && *number <= columns.size()) {
+        return *number - 1;
+    }
+    throw InputError(fmt::format("There is no column {}. Give a number from 1 to {}{}.",
+                                 epochscope::quoted(nameOrNumber), columns.size(),
+                                 hasHeader ? " or one of " + listNames() : " (the file has no header)"),
+                     field);
 }
 
 bool marksMissing(std::string_view text) {
-    constexpr std::array<std::string_view, 8> marks{"", "?", "-", "na", "n/a", "#n/a", "nan", "null"};
-    return std::ranges::find(marks, lowerCase(text)) != marks.end();
+    constexpr std::array<std::string_view, 14> marks{
+        "", "?", "-", "--", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "#div/0!", "#value!"};
+    return text.size() <= 7 && std::ranges::find(marks, lowerCase(text)) != marks.end();
 }
 
 } // namespace epochscope

@@ -1,46 +1,62 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace epochscope {
 
-/// Cells as they were written, and as numbers where they are.
+/// Cells of eight bytes each: a number, or which of the column's different words it is.
 class Column {
 public:
     void append(std::string_view text, std::optional<double> number);
+    void append(Column&& rest);
+    void reserve(std::size_t rows) { m_cells.reserve(rows); }
 
-    [[nodiscard]] std::string_view text(std::size_t row) const;
-    [[nodiscard]] std::optional<double> number(std::size_t row) const;
+    [[nodiscard]] std::size_t size() const { return m_cells.size(); }
+    [[nodiscard]] std::optional<double> number(std::size_t row) const {
+        return std::isnan(m_cells[row]) ? std::nullopt : std::optional(m_cells[row]);
+    }
+    /// For a cell that is no number, its place among `words`.
+    [[nodiscard]] std::uint32_t word(std::size_t row) const;
+    [[nodiscard]] const std::vector<std::string>& words() const { return m_words; }
+    /// The cell as it was written.
+    [[nodiscard]] std::string text(std::size_t row) const;
 
     std::string name;
 
 private:
-    std::string m_texts;
-    std::vector<std::uint32_t> m_ends;
-    std::vector<double> m_numbers; ///< NaN where a cell is no number.
+    double cellFor(std::string_view word);
+
+    std::vector<double> m_cells;
+    std::vector<std::string> m_words;
+    std::unordered_multimap<std::size_t, std::uint32_t> m_wordsByHash;
+    std::map<double, std::string> m_spellings; ///< Only as many as labels might need.
 };
 
 struct Table {
     bool hasHeader = true;
     std::vector<Column> columns;
     std::vector<std::uint32_t> lines; ///< Each row's line in its file, for messages.
+    unsigned declaredTargets = 0;     ///< The last columns, if the format says that they are targets.
 
     [[nodiscard]] std::uint32_t rows() const { return static_cast<std::uint32_t>(lines.size()); }
 
     /// The column with this name: exactly if there is one, else in any letter case.
     [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+    /// The same, or by its number from 1. Throws an InputError about `field` if there is none.
+    [[nodiscard]] std::size_t require(const std::string& nameOrNumber, const std::string& field) const;
     /// The columns' names, quoted, for a message.
     [[nodiscard]] std::string listNames() const;
     /// `Line 7, column 2 ("width")`.
     [[nodiscard]] std::string place(std::size_t row, std::size_t column) const;
-    /// Throws an InputError that names the cell if it is no number.
-    [[nodiscard]] double requireNumber(std::size_t row, std::size_t column) const;
 };
 
-/// Whether a cell is one of the usual ways to write "no value" among numbers.
+/// Whether a cell is one of the usual ways to write "no value".
 bool marksMissing(std::string_view text);
 
 } // namespace epochscope

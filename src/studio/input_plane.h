@@ -2,6 +2,7 @@
 
 #include "samples/dataset.h"
 
+#include <algorithm>
 #include <array>
 
 namespace epochscope::studio {
@@ -15,7 +16,11 @@ struct InputPlane {
     static constexpr std::size_t maxClasses = 8;
 
     static bool suits(const Encoding& encoding) {
-        const bool small = encoding.imageShape.empty() && encoding.inputs.size() <= 2;
+        const bool small = encoding.imageShape.empty() && encoding.inputs.size() <= 2 &&
+                           encoding.inputCount() == encoding.inputs.size() &&
+                           std::ranges::all_of(encoding.inputs, [](const Feature& input) {
+                               return input.type == ColumnType::Number;
+                           });
         return small && encoding.targets.size() == 1 && encoding.classes.size() <= maxClasses;
     }
 

@@ -33,6 +33,15 @@ Path newRecoveryFile(const Design& design, const QString& extension) {
                                   fileNameFor(QString::fromStdString(design.title)), time, extension)));
 }
 
+Path keepPastedTable(const QString& text) {
+    const QDir pasted(QDir::cleanPath(folder().filePath("../pasted")));
+    pasted.mkpath(".");
+    Path file =
+        toPath(pasted.filePath(QDateTime::currentDateTime().toString("'Pasted 'yyyy-MM-dd HH.mm.ss'.txt'")));
+    writeFile(file, text.toStdString());
+    return file;
+}
+
 QStringList recoveryFiles() {
     QStringList files;
     for (const QFileInfo& file :

@@ -17,4 +17,7 @@ QStringList recoveryFiles();
 /// `title` without what a file's name cannot hold.
 QString fileNameFor(const QString& title);
 
+/// Keeps pasted cells as a file, so that a design can name them. Throws if it cannot be written.
+Path keepPastedTable(const QString& text);
+
 } // namespace epochscope::studio

@@ -11,13 +11,11 @@ struct Refusal {
     explicit Refusal(const std::exception& error) : message(QString::fromStdString(messageOf(error))) {
         if (const auto* input = dynamic_cast<const InputError*>(&error)) {
             field = QString::fromStdString(input->field());
-            suggestion = QString::fromStdString(input->suggestion());
         }
     }
 
     QString message;
-    QString field; ///< As `InputError` has them.
-    QString suggestion;
+    QString field; ///< As `InputError` has it.
 };
 
 } // namespace epochscope::studio

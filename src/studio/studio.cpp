@@ -12,6 +12,7 @@ namespace epochscope::studio {
 Studio::Studio(const std::string& device) {
     connect(&m_document, &Document::edited, this, &Studio::followEdit);
     connect(&m_loader, &BackgroundJob::failed, this, &Studio::refused);
+    connect(&m_questioner, &BackgroundJob::failed, this, &Studio::predictionFailed);
     connect(&m_trainer, &Trainer::published, this, &Studio::receive);
     connect(&m_trainer, &Trainer::saved, this, &Studio::runSaved);
     connect(&m_trainer, &Trainer::refused, this, &Studio::passOn);
@@ -56,9 +57,9 @@ void Studio::passOn(const Refusal& refusal) {
     emit refused(refusal);
 }
 
-void Studio::open(const Path& file, bool thenTrain, const std::string& target) {
-    const auto read = [file, target](const Progress& progress) {
-        return std::pair(openFile(file, progress, target), kindOf(file));
+void Studio::open(const Path& file, bool thenTrain) {
+    const auto read = [file](const Progress& progress) {
+        return std::pair(openFile(file, progress), kindOf(file));
     };
     m_loader.start(read, [this, file, thenTrain](const auto& result) {
         const auto& [found, kind] = result;
@@ -70,7 +71,7 @@ void Studio::open(const Path& file, bool thenTrain, const std::string& target) {
         restart(found.run);
         emit datasetChanged();
         emit designChanged();
-        emit opened(qString(file));
+        emit opened(qString(file), kind == FileKind::Data && !thenTrain);
     });
 }
 
@@ -207,6 +208,30 @@ void Studio::setPace(double pace) {
 
 void Studio::setWantsPictures(bool wanted) {
     m_trainer.wish([&](Wishes& wishes) { wishes.wantsPictures = wanted; });
+}
+
+void Studio::predict(const std::function<Encoded(const Encoding&, const Progress&)>& load,
+                     const std::function<void(const Prediction&)>& done) {
+    const auto onThisThread = [this, run = m_run](const auto& action) {
+        QMetaObject::invokeMethod(
+            this, [=, this] { run == m_run ? action() : void(); }, Qt::QueuedConnection);
+    };
+    const auto ask = [=, this, trainedOn = dataset()](const std::shared_ptr<const Encoded>& asked) {
+        const Question question{{asked, &asked->samples},
+                                [=](const std::vector<float>& answers) {
+                                    onThisThread([=] { done({trainedOn, asked, answers}); });
+                                },
+                                [=, this](const std::exception& error) {
+                                    onThisThread(
+                                        [this, refusal = Refusal(error)] { emit predictionFailed(refusal); });
+                                }};
+        m_trainer.wish([&](Wishes& wishes) { wishes.questions.push_back(question); });
+    };
+    m_questioner.start(
+        [load, trainedOn = dataset()](const Progress& progress) {
+            return std::make_shared<const Encoded>(load(trainedOn->encoding, progress));
+        },
+        ask);
 }
 
 void Studio::saveRun(const Path& project) {

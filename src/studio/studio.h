@@ -2,6 +2,7 @@
 
 #include "studio/background_job.h"
 #include "studio/document.h"
+#include "studio/prediction.h"
 #include "studio/trainer.h"
 
 namespace epochscope::studio {
@@ -26,9 +27,8 @@ public:
     [[nodiscard]] const QString& deviceAdvice() const { return m_deviceAdvice; }
     void chooseDevice(std::size_t index);
 
-    /// Data, a design or a project. `target` names a column to predict. If it fails, what was open stays
-    /// open.
-    void open(const Path& file, bool thenTrain, const std::string& target = {});
+    /// Data, a design or a project. If it fails, what was open stays open.
+    void open(const Path& file, bool thenTrain);
     /// Edits the design once the data has loaded, with a loss, or for another kind of data a network, that
     /// suits it.
     void changeData(const QString& editName, const DataSource& source);
@@ -46,10 +46,15 @@ public:
     /// Call it before closing. Opening something else does so itself.
     void keepUnsavedDesign();
     void saveRun(const Path& project);
+    /// Loads samples in the background, and has the run predict them. A newer call or run drops the result.
+    void predict(const std::function<Encoded(const Encoding&, const Progress&)>& load,
+                 const std::function<void(const Prediction&)>& done);
 
 signals:
     void devicesChanged();
-    void opened(const QString& file);
+    /// `isNewData` if it was data alone, and is not yet to be trained.
+    void opened(const QString& file, bool isNewData);
+    void predictionFailed(const epochscope::studio::Refusal& refusal);
     void datasetChanged();
     void designChanged();
     /// A new snapshot, or a change of `isTraining`.
@@ -75,6 +80,7 @@ private:
 
     BackgroundJob m_deviceLister;
     BackgroundJob m_loader;
+    BackgroundJob m_questioner;
     Trainer m_trainer;
 };
 

@@ -54,6 +54,7 @@ void Trainer::serve() {
         Wishes wishes = m_wishes;
         m_wishes.singleSteps = 0;
         m_wishes.saves.clear();
+        m_wishes.questions.clear();
         closing = m_closing;
         lock.unlock();
         worker.follow(std::move(wishes));

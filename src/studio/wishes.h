@@ -5,6 +5,13 @@
 
 namespace epochscope::studio {
 
+/// Samples to predict. Either function is called on the training thread.
+struct Question {
+    std::shared_ptr<const Samples> samples;
+    std::function<void(const std::vector<float>&)> answered;
+    std::function<void(const std::exception&)> failed;
+};
+
 /// What the window wants of the worker. It is a state, not a queue, so a flurry of edits costs one.
 struct Wishes {
     std::uint64_t run = 0; ///< A new number starts `opened` afresh.
@@ -18,6 +25,7 @@ struct Wishes {
     // These are cleared as the worker takes them.
     unsigned singleSteps = 0;
     std::vector<Path> saves;
+    std::vector<Question> questions;
 };
 
 } // namespace epochscope::studio

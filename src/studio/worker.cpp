@@ -69,6 +69,20 @@ void Worker::follow(Wishes wishes) {
         }
         publish(true);
     });
+    for (const Question& question : std::exchange(m_wishes.questions, {})) {
+        answer(question);
+    }
+}
+
+void Worker::answer(const Question& question) {
+    try {
+        if (!m_session || m_session->run().diverged()) {
+            throw std::runtime_error("There is no working network to ask. Mend it, and train it again.");
+        }
+        question.answered(m_session->run().model().predict(m_session->backend().upload(question.samples)));
+    } catch (const std::exception& error) {
+        question.failed(error);
+    }
 }
 
 Backend& Worker::backendFor(const Device& device) {

@@ -35,6 +35,8 @@ private:
     /// Runs `action`. A failure is reported and the run goes on.
     void attempt(const std::function<void()>& action, const QString& field = {}) const;
 
+    void answer(const Question& question);
+
     Backend& backendFor(const Device& device);
     void startRun(const Opened& opened, const Device& device);
     void moveRun(const Device& device);

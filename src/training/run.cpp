@@ -21,6 +21,21 @@ bool isFinite(const HistoryPoint& point) {
     return std::isfinite(point.training.loss) && (!point.validation || std::isfinite(point.validation->loss));
 }
 
+/// Weights that average 1 over the training part, and add up to the same for each class.
+std::vector<float> balancingWeights(const Dataset& dataset) {
+    std::vector<float> weights(dataset.encoding.classes.size());
+    std::vector<std::size_t> counts(weights.size());
+    for (const std::uint32_t row : dataset.split.training) {
+        ++counts[static_cast<std::size_t>(dataset.samples->targets[row])];
+    }
+    const double each =
+        static_cast<double>(dataset.split.training.size()) / static_cast<double>(weights.size());
+    std::ranges::transform(counts, weights.begin(), [&](std::size_t count) {
+        return static_cast<float>(each / static_cast<double>(std::max<std::size_t>(count, 1)));
+    });
+    return weights;
+}
+
 } // namespace
 
 Run::Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network,
@@ -36,6 +51,9 @@ Run::Placed Run::place(Backend& backend, const Network& network, TrainingSetting
     const Split& split = m_dataset->split;
     settings.batch = std::min(settings.batch, static_cast<unsigned>(split.training.size()));
     auto model = backend.createModel(network, settings);
+    if (network.classifies && settings.classWeights == ClassWeights::Balanced) {
+        model->setClassWeights(balancingWeights(*m_dataset));
+    }
     const DeviceSamples all = backend.upload(m_dataset->samples);
     return {std::move(model), all.part(split.training), all.part(spreadOf(split.training, maxProbeRows)),
             split.validation.empty() ? std::nullopt : std::optional(all.part(split.validation))};
@@ -113,10 +131,33 @@ void Run::record(bool validates) {
     // The last step's update is not yet in any batch's score.
     if (isFinite(point) && (step() < totalSteps() || point.validation || isFinite(measure(false)))) {
         m_history.points.push_back(point);
+        if (point.validation && step() > 0) {
+            keepBest(*point.validation);
+        }
     } else {
         fail(step());
     }
     m_seconds += clock.seconds();
+}
+
+void Run::keepBest(const Reading& validation) {
+    m_keptStep.reset();
+    const bool classifies = model().network().classifies;
+    // Accuracy is no guide where rare classes are meant to count as much as common ones.
+    if (settings().keep == Keep::Last || (classifies && settings().classWeights == ClassWeights::Balanced)) {
+        m_best.reset();
+        return;
+    }
+    const auto errorOf = [&](const Reading& reading) {
+        return classifies ? 1 - reading.measure : reading.measure;
+    };
+    if (!m_best || errorOf(validation) <= errorOf(m_best->first)) {
+        m_best = {validation, model().save()};
+    } else if (step() == totalSteps()) {
+        ModelState best = m_best->second;
+        m_keptStep = std::exchange(best.step, step());
+        model().load(best);
+    }
 }
 
 std::optional<HistoryPoint> Run::peek() {
@@ -172,6 +213,7 @@ void Run::moveTo(Backend& backend) {
 void Run::restore(const ModelState& state, History history) {
     model().load(state);
     m_history = std::move(history);
+    m_best.reset();
     m_seconds = m_history.points.empty() ? 0 : m_history.points.back().seconds;
     m_sinceLastPoint = {};
 }

@@ -36,6 +36,10 @@ public:
     [[nodiscard]] std::uint64_t stepsInEpoch() const;
     [[nodiscard]] std::uint64_t totalSteps() const { return stepsInEpoch() * settings().epochs; }
     [[nodiscard]] std::uint64_t samplesSeen() const;
+    /// The step whose weights a finished run went back to, if it did.
+    [[nodiscard]] std::optional<std::uint64_t> keptStep() const {
+        return isOver() ? m_keptStep : std::nullopt;
+    }
     [[nodiscard]] double seconds() const { return m_seconds; }
     [[nodiscard]] const History& history() const { return m_history; }
     [[nodiscard]] const TrainingSettings& settings() const { return m_placed.model->settings(); }
@@ -59,6 +63,7 @@ private:
     [[nodiscard]] bool isCheapToScore() const;
     HistoryPoint measure(bool validates);
     void record(bool validates);
+    void keepBest(const Reading& validation);
     void fail(std::uint64_t atStep);
     void markEdit(const std::string& key, const std::string& value);
 
@@ -70,6 +75,8 @@ private:
     Score m_sinceLastPoint;
     double m_seconds = 0;
     std::string m_failure;
+    std::optional<std::pair<Reading, ModelState>> m_best;
+    std::optional<std::uint64_t> m_keptStep;
 };
 
 } // namespace epochscope

@@ -1,47 +1,32 @@
 #include "workflow/data_loading.h"
 
-#include "readers/csv_table.h"
-#include "readers/idx.h"
 #include "samples/generators.h"
 
 #include <QDir>
 #include <QStandardPaths>
 
-#include <variant>
-
 namespace epochscope {
 namespace {
 
-using RawData = std::variant<Table, Images>;
-
-RawData readFile(const Path& file, const DataSource& source, Targets targets, const Progress& progress) {
-    if (!aboutFile(file, [&] { return expectContent(file), isIdx(file); })) {
-        return aboutFile(file, [&] { return parseTable(readTextFile(file, maxTableBytes), progress); });
+Path pathOf(const DataSource& source) {
+    Path file = source.source == Source::FashionMnist ? fashionMnistFolder() : source.file;
+    if (file.empty()) {
+        throw InputError(
+            "The design names no data. Give \"data\" a \"file\", or a \"source\" such as \"spirals\".",
+            "source");
     }
-    Images images = readIdxImages(file, targets, progress);
-    if (source.imageSize != 0 && images.shape != std::vector{source.imageSize, source.imageSize}) {
-        aboutFile(file, [&] { resizeImages(images, source.imageSize); });
-    }
-    return images;
+    return file;
 }
 
 Dataset prepare(RawData raw, DataSource& source, bool chooseValidation) {
     const Table* table = std::get_if<Table>(&raw);
     if (chooseValidation) {
-        constexpr std::uint32_t plentyOfRows = 20'000;
-        source.validation =
-            (table != nullptr ? table->rows() : std::get<Images>(raw).pixels.rows) >= plentyOfRows ? 0.1
-                                                                                                   : 0.2;
+        const std::uint32_t plentyOfRows = isGenerated(source.source) ? 20'000 : 200;
+        const std::uint32_t rows = table != nullptr ? table->rows() : std::get<Images>(raw).pixels.rows;
+        source.validation = rows >= plentyOfRows ? 0.1 : 0.2;
     }
-    if (table != nullptr) {
-        return prepareDataset(*table, source, source.targets);
-    }
-    if (!source.targets.empty()) {
-        throw InputError("Images have no columns to choose a target from: their labels are the target. Leave "
-                         "the target out.",
-                         "targets");
-    }
-    return prepareDataset(std::get<Images>(std::move(raw)), source);
+    return table != nullptr ? prepareDataset(*table, source)
+                            : prepareDataset(std::get<Images>(std::move(raw)), source);
 }
 
 bool isFolder(const Path& path) {
@@ -50,44 +35,35 @@ bool isFolder(const Path& path) {
 
 } // namespace
 
-Dataset loadDataset(DataSource& source, const Progress& progress, bool chooseValidation) {
+Found readSource(const DataSource& source, const Progress& progress) {
     validateSettings<DataSettings>(source);
-    Path test = source.test;
-    Dataset dataset;
-    if (isGenerated(source.source)) {
-        dataset = prepare(generateTable(source), source, chooseValidation);
-    } else {
-        Path file = source.source == Source::FashionMnist ? fashionMnistFolder() : source.file;
-        if (file.empty()) {
-            throw InputError(
-                "The design names no data. Give \"data\" a \"file\", or a \"source\" such as \"spirals\".",
-                "source");
+    return isGenerated(source.source) ? Found{generateTable(source)}
+                                      : readData(pathOf(source), {.settings = source, .progress = progress});
+}
+
+Dataset loadDataset(DataSource& source, const Progress& progress, bool chooseValidation) {
+    Found found = readSource(source, progress);
+    const auto prepared = [&] { return prepare(std::move(found.data), source, chooseValidation); };
+    Dataset dataset = isGenerated(source.source) ? prepared() : aboutFile(pathOf(source), prepared);
+    if (!source.test.empty() || found.hasTest) {
+        const Path file = source.test.empty() ? pathOf(source) : source.test;
+        Encoded test = loadSamples(file, source, dataset.encoding, Targets::Wanted, progress);
+        dataset.test = std::make_shared<Samples>(std::move(test.samples));
+        for (const std::string& remark : test.remarks) {
+            dataset.notes.push_back("Test set: " + remark);
         }
-        if (isFolder(file)) {
-            const IdxFolder found = findIdxFiles(file);
-            file = found.training;
-            test = test.empty() ? found.test.value_or(Path()) : test;
-        }
-        RawData raw = readFile(file, source, Targets::Wanted, progress);
-        dataset = aboutFile(file, [&] { return prepare(std::move(raw), source, chooseValidation); });
-    }
-    if (!test.empty()) {
-        dataset.test = std::make_shared<Samples>(
-            loadSamples(test, source, dataset.encoding, Targets::Wanted, [&](double) { progress(1); }));
     }
     return dataset;
 }
 
-Samples loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets,
+Encoded loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets,
                     const Progress& progress) {
-    Path file = data;
-    if (isFolder(data)) {
-        const IdxFolder found = findIdxFiles(data);
-        file = found.test.value_or(found.training);
-    }
-    RawData raw = readFile(file, trainedOn, targets, progress);
-    return aboutFile(file, [&] {
-        return std::visit([&](auto& content) { return encode(std::move(content), encoding, targets); }, raw);
+    Request request{trainedOn, targets, true, encoding.imageShape, encoding.imageShape.empty(), progress};
+    request.settings.sheet = data == trainedOn.file ? trainedOn.sheet : 1;
+    Found found = readData(data, request);
+    return aboutFile(data, [&] {
+        return std::visit([&](auto& content) { return encode(std::move(content), encoding, targets); },
+                          found.data);
     });
 }
 

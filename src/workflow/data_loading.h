@@ -1,16 +1,20 @@
 #pragma once
 
 #include "project/design.h"
+#include "readers/raw_data.h"
 #include "samples/dataset.h"
 
 namespace epochscope {
+
+/// Reads or generates the training data. Throws an InputError that names the file at fault.
+Found readSource(const DataSource& source, const Progress& progress);
 
 /// Reads or generates, splits and encodes. Throws an InputError that names the file at fault.
 /// With `chooseValidation`, the share held out follows from the size and is written to `source`.
 Dataset loadDataset(DataSource& source, const Progress& progress, bool chooseValidation = false);
 
 /// Other samples for a model that was trained with `encoding`. A folder stands for its test set.
-Samples loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets,
+Encoded loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets,
                     const Progress& progress);
 
 /// Where Fashion-MNIST is installed. Throws an InputError that says how to get it if it is not.

@@ -1,11 +1,44 @@
 #include "workflow/defaults.h"
 
 #include "engine/model.h"
+#include "network/layer_text.h"
 #include "workflow/data_loading.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace epochscope {
+namespace {
+
+std::vector<Layer> layersFor(const Encoding& encoding, std::uint32_t rows) {
+    const Shape input = encoding.inputShape();
+    if (!input.isImage() || std::min(input.height, input.width) < 8) {
+        return parseLayers(rows < 100 ? "64,64" : "256,256", Activation::Gelu);
+    }
+    // Each stage halves the image, down to a few pixels a side.
+    std::string text;
+    unsigned filters = 16;
+    for (unsigned side = std::min(input.height, input.width); side >= 6;
+         side /= 2, filters = std::min(2 * filters, 128U)) {
+        text += fmt::format("conv{}x3,{}pool,", filters, text.empty() ? "" : "norm,");
+    }
+    return parseLayers(text + "dropout0.2,128,dropout0.2", Activation::Relu);
+}
+
+/// About half a million samples, but on a tiny set 500 steps. A network that was chosen for the data
+/// gets as many as two cores manage in about half a minute, or for images in two.
+unsigned epochsFor(const Network& network, std::uint32_t rows, unsigned batch, bool isChosen) {
+    const auto fewest = static_cast<unsigned>(500 / stepsPerEpoch(rows, batch));
+    if (!isChosen) {
+        return std::max(std::clamp(500'000 / rows, 10U, 100U), fewest);
+    }
+    const bool isImage = network.inputShape().isImage();
+    const double affordable = (isImage ? 1.5e12 : 3e11) / static_cast<double>(network.multiplyAdds()) / rows;
+    return std::max(static_cast<unsigned>(std::clamp(affordable, 5.0, isImage ? 100.0 : 300.0)), fewest);
+}
+
+} // namespace
 
 double defaultRate(Optimizer optimizer) {
     return optimizer == Optimizer::Sgd || optimizer == Optimizer::Nesterov ? 0.02 : 0.002;
@@ -22,21 +55,31 @@ Activation defaultOutput(Loss loss, bool classifies) {
 Design designFor(const DataSource& source, const Dataset& dataset, const Json& wanted) {
     const Encoding& encoding = dataset.encoding;
     const auto rows = static_cast<std::uint32_t>(dataset.split.training.size());
+    const bool isOwn = source.source == Source::File;
     Design design;
-    design.title = source.source == Source::File ? dataName(source) : describe(source.source).label;
-    design.hidden =
-        encoding.inputCount() > 100 ? std::vector<Layer>{{256}, {128}} : std::vector<Layer>{{64}, {64}};
+    design.title = isOwn ? dataName(source) : describe(source.source).label;
+    design.hidden = isOwn ? layersFor(encoding, rows)
+                          : parseLayers(encoding.inputCount() > 100 ? "256,128" : "64,64", Activation::Relu);
     TrainingSettings& training = design.training;
-    training.batch = rows > 20'000 ? 128 : 32;
+    training.batch = rows > 5000 ? 128 : 32;
     training.schedule = RateSchedule::Cosine;
     training.loss = defaultLoss(encoding.classifies());
+    training.keep = isOwn ? Keep::Best : Keep::Last;
     applyJson(wanted, design);
 
-    // Enough epochs to see about half a million samples, and on a tiny set to take 500 steps.
-    const auto fewestEpochs = static_cast<unsigned>(500 / stepsPerEpoch(rows, training.batch));
-    training.epochs = std::max(std::clamp(500'000 / rows, 10U, 100U), fewestEpochs);
+    const bool isChosen = isOwn && !wanted.contains("layers");
+    training.epochs = epochsFor(networkOf(design, encoding), rows, training.batch, isChosen);
+    if (isChosen) {
+        training.optimizer = Optimizer::AdamW;
+        training.shift = encoding.inputShape().isImage()
+                             ? std::min(encoding.imageShape[0], encoding.imageShape[1]) / 16
+                             : 0;
+        applyJson({{"training", wanted.value("training", Json::object())}}, design);
+    }
     training.rate = defaultRate(training.optimizer);
-    training.l2 = training.optimizer == Optimizer::AdamW ? 0.01 : 0;
+    // A chosen network is large for most tables, and strong decay keeps it from learning their noise.
+    const double decay = isChosen && !encoding.inputShape().isImage() ? 0.3 : 0.01;
+    training.l2 = training.optimizer == Optimizer::AdamW ? decay : 0;
     design.output = defaultOutput(training.loss, encoding.classifies());
     applyJson(wanted, design);
     design.data = source;

@@ -23,12 +23,22 @@ Design withEdits(const SavedRun& run) {
     return design;
 }
 
+/// A project need not hold the ranges, which only serve warnings.
+bool isSameFit(Encoding fitted, Encoding stored) {
+    for (auto* features : {&fitted.inputs, &fitted.targets, &stored.inputs, &stored.targets}) {
+        for (Feature& feature : *features) {
+            feature.range.clear();
+        }
+    }
+    return fitted == stored;
+}
+
 Opened openProject(const Path& project, const Progress& progress) {
     const auto run = std::make_shared<SavedRun>(openRun(project));
     return aboutFile(project, [&] {
         Opened opened{withEdits(*run), nullptr, run};
         opened.dataset = std::make_shared<Dataset>(loadDataset(opened.design.data, progress));
-        if (opened.dataset->encoding != run->encoding) {
+        if (!isSameFit(opened.dataset->encoding, run->encoding)) {
             throw InputError(
                 "Its data has changed since the run was saved. Put the old data back, or open the data "
                 "itself to train anew. \"epochscope-cli predict\" still works with the project.");
@@ -72,15 +82,9 @@ Opened openDesign(const Json& design, const Progress& progress) {
     return {designFor(stated.data, *dataset, design), dataset, nullptr};
 }
 
-Opened openFile(const Path& file, const Progress& progress, const std::string& target) {
-    if (kindOf(file) == FileKind::Project) {
-        return openProject(file, progress);
-    }
-    Json design = designJsonFor(file);
-    if (!target.empty()) {
-        design["data"]["targets"] = {target};
-    }
-    return openDesign(design, progress);
+Opened openFile(const Path& file, const Progress& progress) {
+    return kindOf(file) == FileKind::Project ? openProject(file, progress)
+                                             : openDesign(designJsonFor(file), progress);
 }
 
 SavedRun openRun(const Path& project, std::optional<std::int64_t> number) {

@@ -22,8 +22,8 @@ Json designJsonFor(const Path& dataOrDesign);
 /// Loads the data, and chooses from it whatever `design` leaves out.
 Opened openDesign(const Json& design, const Progress& progress);
 
-/// Data, a design, or a project's latest run. `target` overrides that of data or a design.
-Opened openFile(const Path& file, const Progress& progress, const std::string& target = {});
+/// Data, a design, or a project's latest run.
+Opened openFile(const Path& file, const Progress& progress);
 
 /// A project's run, checked to be whole. The latest, unless a number is given.
 SavedRun openRun(const Path& project, std::optional<std::int64_t> number = {});

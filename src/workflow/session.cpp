@@ -33,6 +33,9 @@ void prepareDrivers() {
     if (!qEnvironmentVariableIsSet(secondCompilation)) {
         qputenv(secondCompilation, "0");
     }
+    // PoCL sets this as it starts. Adding a variable then would move the environment under the thread
+    // that is loading the data.
+    qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
 }
 
 Session::Session(Backend& backend, const Opened& opened)
@@ -65,7 +68,10 @@ Results Session::results() {
     const auto measure = [&](const DeviceSamples& part) {
         return measureMetrics(m_run.model(), part, dataset.encoding);
     };
-    Results results{measure(m_run.trainingPart()), {}, {}, sha256Of(m_run.model().weights())};
+    Results results{measure(m_run.trainingPart()), {}, {}, sha256Of(m_run.model().weights()), {}};
+    if (const auto step = m_run.keptStep()) {
+        results.keptEpoch = static_cast<double>(*step) / static_cast<double>(m_run.stepsInEpoch());
+    }
     if (const auto& validation = m_run.validationPart()) {
         results.validation = measure(*validation);
     }

@@ -16,7 +16,8 @@ struct Results {
     Metrics training;
     std::optional<Metrics> validation;
     std::optional<Metrics> test;
-    std::string weightsSha256; ///< Of the weights as little-endian floats.
+    std::string weightsSha256;       ///< Of the weights as little-endian floats.
+    std::optional<double> keptEpoch; ///< Set if they are the best of an earlier moment.
 };
 
 /// A run together with what a project needs to know of it. The studio and the command line both

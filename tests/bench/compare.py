@@ -27,7 +27,9 @@ def compare(args: argparse.Namespace, file: str) -> None:
     # The peers get the precision that our device really used.
     precision = ours[0]["precision"]
     chosen = ["--peers", *args.peers] if args.peers else []
-    theirs = json_lines([sys.executable, str(HERE / "peers.py"), "--file", file, "--precisions", precision, *chosen])
+    theirs = json_lines(
+        [sys.executable, str(HERE / "peers.py"), "--file", file, "--precisions", precision, *chosen]
+    )
     peers = list(dict.fromkeys(result["peer"] for result in theirs))
 
     print(f"{ours[0]['device']}, {precision}, microseconds a step\n")

@@ -92,8 +92,29 @@ TEST_F(Programs, PredictLabelsWithTheProjectAlone) {
     ASSERT_EQ(answers.rows(), 2U);
     EXPECT_EQ(answers.columns[0].text(0), "high");
     EXPECT_EQ(answers.columns[0].text(1), "low");
-    EXPECT_GT(answers.requireNumber(0, 1), 0.9);
-    EXPECT_NEAR(answers.requireNumber(1, 1) + answers.requireNumber(1, 2), 1, 1e-6);
+    EXPECT_GT(answers.columns[1].number(0).value(), 0.9);
+    EXPECT_NEAR(answers.columns[1].number(1).value() + answers.columns[2].number(1).value(), 1, 1e-6);
+}
+
+TEST_F(Programs, InspectAndPredictAMessyTable) {
+    std::string csv = "Id;town;size;sold\n";
+    for (int row = 0; row < 90; ++row) {
+        csv += fmt::format("{};{};{};{}\n", row + 1, row % 3 == 0 ? "Ulm" : "Bern",
+                           row % 10 == 0 ? "" : fmt::format("{},5", row), row % 3 == 0 ? "=yes" : "no");
+    }
+    scratch.write("m.csv", csv);
+    const Json columns = cli("inspect m.csv --json --category size").json().at("columns");
+    EXPECT_EQ(columns[0].at("role"), "ignored");
+    EXPECT_EQ(columns[2].at("type"), "category");
+    EXPECT_EQ(columns[2].at("missing"), 9);
+    EXPECT_THAT(cli("inspect m.csv").out, HasSubstr("gives the target away"));
+
+    ASSERT_EQ(cli("train m.csv").status, 0);
+    scratch.write("new.csv", "SIZE,extra,Town\n,1,ulm\n9000,2,Graz\n");
+    const Outcome outcome = cli("predict m.epochscope new.csv");
+    EXPECT_THAT(outcome.out, ::testing::StartsWith("sold,p(=yes),p(no)\n'=yes,"));
+    EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("\"Graz\", a category that"),
+                                              HasSubstr("\"9000\", which is far outside")));
 }
 
 TEST_F(Programs, PredictNumbersInTheUsersUnits) {
@@ -104,8 +125,9 @@ TEST_F(Programs, PredictNumbersInTheUsersUnits) {
     scratch.write("line.txt", csv);
     EXPECT_GT(cli("train line.txt --json").json().at("validation").at("r2"), 0.99);
     scratch.write("new.txt", "60\n");
-    EXPECT_NEAR(parseTable(cli("predict line.epochscope new.txt").out, ignoreProgress).requireNumber(0, 0),
-                1e9 + 30, 1);
+    EXPECT_NEAR(
+        parseTable(cli("predict line.epochscope new.txt").out, ignoreProgress).columns[0].number(0).value(),
+        1e9 + 30, 1);
 }
 
 TEST_F(Programs, TimeWorkloads) {

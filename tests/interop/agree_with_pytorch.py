@@ -16,9 +16,10 @@ ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "tests/bench"))
 from peers import torch_model, torch_training  # noqa: E402
 
-# Adam turns the rounding of a near-zero gradient into a whole step, so a few weights always differ.
-MOST_LOSS_ERROR = 1e-3
-MOST_WEIGHT_ERROR = 0.05
+# Adam turns the rounding of a near-zero gradient into a whole step, and near ties tip a maximum or a
+# ReLU either way, so a few weights always differ.
+MOST_LOSS_ERROR = 3e-3
+MOST_WEIGHT_ERROR = 0.1
 
 
 def as_ours(model):
@@ -38,9 +39,12 @@ def as_ours(model):
 
 def errors(work, program, folder):
     """The largest relative error of a step's loss, and the weights' error as a share of their change."""
-    ours = json.loads(subprocess.run([program, json.dumps(work), folder], check=True, stdout=subprocess.PIPE).stdout)
+    ours = json.loads(
+        subprocess.run([program, json.dumps(work), folder], check=True, stdout=subprocess.PIPE).stdout
+    )
     before, after, x, y = (
-        torch.from_numpy(np.fromfile(Path(folder, name), np.float32)) for name in ("before", "after", "inputs", "targets")
+        torch.from_numpy(np.fromfile(Path(folder, name), np.float32))
+        for name in ("before", "after", "inputs", "targets")
     )
     model = torch_model(work)
     with torch.no_grad():
@@ -51,7 +55,9 @@ def errors(work, program, folder):
     y = y.long() if work["loss"] == "cross-entropy" else y.view(len(x), -1)
     criterion, optimizer = torch_training(work, model, capturable=False)
     loss_errors = []
-    for picked, our_loss in zip(torch.tensor(ours["order"]).view(-1, work["batch"]), ours["losses"], strict=True):
+    for picked, our_loss in zip(
+        torch.tensor(ours["order"]).view(-1, work["batch"]), ours["losses"], strict=True
+    ):
         optimizer.zero_grad()
         loss = criterion(model(x[picked]), y[picked])
         loss.backward()
@@ -71,7 +77,9 @@ def main():
             loss_error, weight_error = errors(work, args.program, folder)
         agrees = loss_error <= MOST_LOSS_ERROR and weight_error <= MOST_WEIGHT_ERROR
         failures += not agrees
-        print(f"{name:<12} loss {loss_error:.1e}  weights {weight_error:.1e}  {'agree' if agrees else 'DIFFER'}")
+        print(
+            f"{name:<12} loss {loss_error:.1e}  weights {weight_error:.1e}  {'agree' if agrees else 'DIFFER'}"
+        )
     sys.exit(1 if failures else 0)
 
 

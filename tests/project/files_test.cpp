@@ -50,7 +50,7 @@ TEST(Designs, ThatAreBrokenSayHow) {
     EXPECT_THAT(reading(std::string(500'000, '[')), isRefused("d.json: The JSON is nested"));
     EXPECT_THAT(reading(R"({"layers": [8, )"), isRefused("line 1, column"));
     EXPECT_THAT(reading("[]"), isRefused("must be an object"));
-    EXPECT_THAT(reading(R"({"layers": [8, 0]})"), isRefused("Layer 2 has no neurons"));
+    EXPECT_THAT(reading(R"({"layers": [8, 0]})"), isRefused("units must be a whole number from 1"));
     EXPECT_THAT(reading(R"({"layers": [[8]]})"), isRefused("units must be a number"));
     EXPECT_THAT(reading(R"({"data": {"file": 3}})"), isRefused("file must be text"));
     EXPECT_THAT(reading(R"({"epochscope-design": 2, "new": 1})"), isRefused("format version 2"));

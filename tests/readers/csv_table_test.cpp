@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <random>
+
 namespace epochscope::test {
 namespace {
 
@@ -36,10 +38,14 @@ TEST(Tables, ReadAlikeHoweverTheyWereSaved) {
              "\"x\",\"y\",\"k\"\n\"1,5\",\"-2\",\"a\"\n\"3\",\"4\",\"b\"\n"s,
              "Measurements,,\n\nx,y,k,\n1.5,-2,a,\n3,4,b\n"s,
              ",x,y,k\n,1.5,-2,a\n,3,4,b\n"s,
+             "  x    y  k\n1.5   -2  \"a\" \n  3    4\tb\n"s,
+             "x\t\ty\tk\n1.5\t-2\t\t\ta\n3\t\t4\t\tb\n"s,
+             "sep=;\r\nx;y;k\r\n$1.50;-2%;a\r\n3;4;b\r\n"s,
          }) {
         EXPECT_EQ(summaryOf(content), R"("x", "y", "k" | 1.5 -2 'a' | 3 4 'b')") << content;
     }
     EXPECT_EQ(summaryOf("\xff\xfex\0,\0\xe9\0\n\0001\0,\0002\0"s), R"("x", "é" | 1 2)");
+    EXPECT_EQ(summaryOf("\x80,cr\xe8me\n1,2\n"), R"("€", "crème" | 1 2)");
 }
 
 TEST(Tables, NeedNoHeader) {
@@ -56,6 +62,69 @@ TEST(Tables, KeepSeparatorsAndLineBreaksInQuotes) {
 
 TEST(Tables, DoNotGuessAtAnAmbiguousComma) {
     EXPECT_EQ(summaryOf("x;y\n1,234;1\n"), R"("x", "y" | '1,234' 1)");
+    EXPECT_EQ(summaryOf("x;y\n1.234;0,5\n"), R"("x", "y" | 1234 0.5)");
+    EXPECT_EQ(summaryOf("x,y\n\"1,234\",\"1,000,000.5\"\n"), R"("x", "y" | 1234 1000000.5)");
+}
+
+/// Numbers, words and gaps, written in one dialect.
+struct RandomTable {
+    std::string text;
+    std::string summary;
+
+    RandomTable(std::mt19937& random, const std::string& separator, bool decimalComma,
+                const std::string& lineEnd) {
+        const bool allowsGaps = separator != "   ";
+        const std::array words{"plain", "two words", "a,b;c", "say \"hi\"", "über", "two\nlines"};
+        const std::size_t columns = 2 + random() % 5;
+        for (std::size_t i = 0; i < columns; ++i) {
+            text += fmt::format("{}n{}", i == 0 ? "" : separator, i);
+            summary += fmt::format("{}\"n{}\"", i == 0 ? "" : ", ", i);
+        }
+        for (std::size_t rows = 3 + random() % 30; rows > 0; --rows) {
+            text += lineEnd;
+            summary += " |";
+            for (std::size_t i = 0; i < columns; ++i) {
+                const double number = static_cast<int>(random() % 4001 - 2000) / 4.0 + 0.5;
+                const bool isWord = i % 3 == 2;
+                const bool isGap = allowsGaps && i > 0 && random() % 9 == 0;
+                const QString cell =
+                    isGap    ? ""
+                    : isWord ? words.at(random() % (words.size() - (allowsGaps ? 0 : 1)))
+                             : QString::number(number, 'f', 2).replace('.', decimalComma ? ',' : '.');
+                const bool needsQuotes = (isWord && !isGap) || cell.contains(separator.c_str());
+                text += (i == 0 ? "" : separator) +
+                        (needsQuotes ? '"' + QString(cell).replace('"', "\"\"") + '"' : cell).toStdString();
+                summary += isWord || isGap ? " '" + cell.toStdString() + "'" : fmt::format(" {}", number);
+            }
+        }
+    }
+};
+
+TEST(Tables, OfRandomCellsSurviveEveryDialect) {
+    std::mt19937 random(4);
+    for (int trial = 0; trial < 10; ++trial) {
+        for (const char* separator : {",", ";", "\t", "|", "   "}) {
+            for (const char* lineEnd : {"\n", "\r\n", "\r"}) {
+                const RandomTable table(random, separator, trial % 2 == 0, lineEnd);
+                ASSERT_EQ(summaryOf(table.text), table.summary) << table.text;
+            }
+        }
+    }
+}
+
+TEST(Tables, TooLargeForOneCoreKeepTheirOrderAndTheirLines) {
+    for (const char* cell : {"a b", "\"a\nb\nc\nd\ne\nf\ng\nh\""}) {
+        std::string csv = "x,k\n";
+        for (int row = 0; row < 300'000; ++row) {
+            csv += fmt::format("{},{}\n", row, row % 1000 == 999 ? fmt::format("w{}", row) : cell);
+        }
+        const Table table = parseTable(csv, ignoreProgress);
+        ASSERT_EQ(table.rows(), 300'000U);
+        EXPECT_EQ(table.columns[0].number(299'998), 299'998);
+        EXPECT_EQ(table.columns[1].text(299'999), "w299999");
+        EXPECT_EQ(table.columns[1].words().size(), 301U);
+        EXPECT_EQ(table.lines.back(), std::ranges::count(csv, '\n'));
+    }
 }
 
 TEST(Tables, ThatAreBrokenSayHow) {
@@ -66,7 +135,9 @@ TEST(Tables, ThatAreBrokenSayHow) {
     EXPECT_THAT(reading("x,y,k\n1,2,a\n3,4"), isRefused("Line 3 has 2 cells where the table has 3"));
     EXPECT_THAT(reading("x,y\n1,2\n3,\"4\n5,6\n"), isRefused("quote that opens after line 2"));
     EXPECT_THAT(reading("x,x\n1,2\n"), isRefused("both named"));
-    EXPECT_THAT(reading("x,caf\xe9\n1,2\n"), isRefused("not UTF-8"));
+    EXPECT_THAT(reading("\x7f"
+                        "ELF\2\1\1\0\0\0\0\0\0\0\0\0\3\0>\0\1\0\0\0"s),
+                isRefused("neither text"));
     EXPECT_THAT([] { readTextFile(Scratch().write("big", "12345"), 4); }, isRefused("limit"));
 }
 

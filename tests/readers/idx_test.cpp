@@ -1,4 +1,5 @@
 #include "readers/idx.h"
+#include "readers/image_decoding.h"
 #include "support/scratch.h"
 
 #include <zlib.h>
@@ -34,7 +35,7 @@ TEST_F(Idx, ReadsPlainOrGzippedWithTheLabelsBesideIt) {
         const Images images = read(content);
         EXPECT_THAT(images.shape, ElementsAre(1, 3));
         EXPECT_THAT(images.pixels.bytes, ::testing::ElementsAreArray("abcdef"s));
-        EXPECT_THAT(images.labels, ElementsAre(7, 3));
+        EXPECT_EQ(images.labels.text(0) + images.labels.text(1), "73");
     }
 }
 
@@ -67,19 +68,19 @@ TEST_F(Idx, RefusesAHeaderThatLiesOrAFileCutShort) {
 }
 
 TEST_F(Idx, FindsTheSetsInAFolder) {
-    EXPECT_THAT([&] { findIdxFiles(scratch / ""); }, isRefused("no IDX images file"));
+    EXPECT_FALSE(findIdxFiles(scratch / ""));
     scratch.write("train-images-idx3-ubyte", plain);
     scratch.write("train-images-idx3-ubyte.gz", plain);
     const Path test = scratch.write("t10k-images-idx3-ubyte", plain);
-    EXPECT_EQ(findIdxFiles(scratch / "").training.filename(), "train-images-idx3-ubyte");
-    EXPECT_EQ(findIdxFiles(scratch / "").test, test);
+    EXPECT_EQ(findIdxFiles(scratch / "").value().training.filename(), "train-images-idx3-ubyte");
+    EXPECT_EQ(findIdxFiles(scratch / "").value().test, test);
     EXPECT_THAT([&] { readIdxImages(test, Targets::Wanted, ignoreProgress); },
                 isRefused("Put t10k-labels-idx1-ubyte beside it"));
 }
 
 TEST_F(Idx, ScalesImages) {
     Images images = read(idxBytes(0x08, {2, 1, 3}, "aaaddd"));
-    resizeImages(images, 2);
+    reshapeImages(images, {2, 2}, "image-size");
     EXPECT_THAT(images.pixels.bytes, ::testing::ElementsAreArray("aaaadddd"s));
 }
 

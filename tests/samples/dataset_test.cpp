@@ -14,8 +14,9 @@ namespace {
 using ::testing::ElementsAre;
 
 Dataset prepare(const std::string& csv, const std::vector<std::string>& targets = {},
-                const DataSettings& settings = {}) {
-    return prepareDataset(parseTable(csv, ignoreProgress), settings, targets);
+                DataSettings settings = {}) {
+    settings.targets = targets;
+    return prepareDataset(parseTable(csv, ignoreProgress), settings);
 }
 
 TEST(Shuffle, IsAPermutationOfAnySize) {
@@ -71,6 +72,7 @@ TEST(Dataset, IsStandardisedFromTheTrainingPartAlone) {
     }
     const Dataset dataset = prepare(csv);
     ASSERT_EQ(dataset.split.validation.size(), 10U);
+    ASSERT_EQ(dataset.samples->width, 1U);
     double sum = 0;
     double squares = 0;
     double targetSquares = 0;
@@ -78,7 +80,6 @@ TEST(Dataset, IsStandardisedFromTheTrainingPartAlone) {
         sum += dataset.samples->input(row, 0);
         squares += std::pow(dataset.samples->input(row, 0), 2);
         targetSquares += std::pow(dataset.samples->targets[row], 2);
-        EXPECT_EQ(dataset.samples->input(row, 1), 0);
     }
     EXPECT_NEAR(sum / 40, 0, 1e-5);
     EXPECT_NEAR(squares / 40, 1, 1e-5);
@@ -103,7 +104,7 @@ TEST(Dataset, TargetsAreFoundByNameOrNumber) {
 TEST(Dataset, RowNumbersAreLeftOutVisibly) {
     const Dataset dataset = prepare(",x,y\n0,5,a\n1,6,a\n2,7,b\n");
     EXPECT_EQ(dataset.samples->width, 1U);
-    EXPECT_THAT(dataset.notes.at(0), ::testing::HasSubstr("left out"));
+    EXPECT_THAT(dataset.survey.columns[0].remark, ::testing::HasSubstr("left out"));
     EXPECT_EQ(prepare("index,x,y\n1.33,5,a\n1.5,6,a\n2.4,7,b\n").samples->width, 2U);
 }
 
@@ -118,17 +119,17 @@ TEST(Dataset, ALoneClassAtEitherEndIsQuestioned) {
 }
 
 TEST(Dataset, BadCellsAreNamed) {
-    EXPECT_THAT([] { prepare("x,y\n1,a\n\n?,b\n"); }, isRefused("Line 4, column 1 (\"x\") has no value"));
-    EXPECT_THAT([] { prepare("x,y\n1,a\ninf,b\n"); }, isRefused("holds \"inf\""));
-    EXPECT_THAT([] { prepare("x,y\n1,0\n2,1\n3,NA\n4,1\n5,0\n6,1\n7,0\n8,1\n9,0\n1,1\n2,0\n3,0\n"); },
-                isRefused("Line 4, column 2"));
+    const std::string csv = twoClassCsv(40) + "\n0.1,1..2,low\n";
+    EXPECT_THAT([&] { prepare(csv); }, isRefused("Line 43, column 2 (\"b\") holds \"1..2\""));
+    EXPECT_EQ(prepare(csv, {}, {.columns = {{"b", {.type = ColumnType::Number}}}}).survey.columns[1].missing,
+              1U);
     EXPECT_THAT([] { prepare("x,y\n1,a\n2,a\n"); }, isRefused("only one class"));
 }
 
 TEST(Encoding, OtherTablesMatchByNameOrPlace) {
     const Dataset dataset = prepare("a,kind,b\n1,p,10\n3,q,30\n", {"kind"});
     const auto inputsOf = [&](const char* csv) {
-        return encode(parseTable(csv, ignoreProgress), dataset.encoding, Targets::Skipped).floats;
+        return encode(parseTable(csv, ignoreProgress), dataset.encoding, Targets::Skipped).samples.floats;
     };
     for (const char* csv : {"B,other,A\n10,x,3\n", "3,10\n", "3,p,10\n"}) {
         EXPECT_THAT(inputsOf(csv), ElementsAre(1, -1)) << csv;
@@ -144,7 +145,7 @@ TEST(Generators, FollowSizeNoiseAndSeed) {
          source = static_cast<Source>(static_cast<int>(source) + 1)) {
         const auto generate = [&](double noise, unsigned seed) {
             const DataSettings settings{.source = source, .samples = 77, .noise = noise, .dataSeed = seed};
-            const Dataset dataset = prepareDataset(generateTable(settings), settings, {});
+            const Dataset dataset = prepareDataset(generateTable(settings), settings);
             EXPECT_EQ(dataset.samples->rows, 77U);
             EXPECT_EQ(dataset.encoding.classifies(), source < Source::Curve);
             return std::pair(dataset.samples->floats, dataset.samples->targets);

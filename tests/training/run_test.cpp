@@ -11,7 +11,7 @@ using ::testing::HasSubstr;
 
 Run startRun(Source source, TrainingSettings settings) {
     const DataSettings data{.source = source, .samples = 120};
-    const auto dataset = std::make_shared<Dataset>(prepareDataset(generateTable(data), data, {}));
+    const auto dataset = std::make_shared<Dataset>(prepareDataset(generateTable(data), data));
     const bool classifies = dataset->encoding.classifies();
     return {backend(),
             dataset,

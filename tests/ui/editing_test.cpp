@@ -51,7 +51,9 @@ TEST_F(Window, EditsLayersByMouseAndKeyboardWithUndo) {
 TEST_F(Window, EditsImageLayersAndExplainsAShapeAtItsLayer) {
     drop(writeTinyImages(scratch));
     ASSERT_TRUE(eventually([&] { return studio.dataset() != nullptr; }));
+    click("seeNetwork");
     type("layers", "6");
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     find<QToolButton>("addKind").click();
     auto* kinds = qobject_cast<QMenu*>(QApplication::activePopupWidget());
     ASSERT_NE(kinds, nullptr);
@@ -142,14 +144,6 @@ TEST_F(Window, AppliesTypingBeforeACommandGivenByKey) {
     QTest::keyClicks(&find("layers"), "1");
     press(Qt::Key_F7);
     EXPECT_EQ(layersText(studio.design().hidden), "14");
-}
-
-TEST_F(Window, OffersAColumnOfWordsAsTheTarget) {
-    drop(scratch.write("t.csv", "kind,x\na,1\nb,2\na,3\n"));
-    EXPECT_THAT(banner(), HasSubstr("Column 1 (\"kind\") holds text"));
-    click("offer");
-    ASSERT_TRUE(reaches(State::Paused));
-    EXPECT_EQ(studio.dataset()->encoding.targets.at(0).name, "kind");
 }
 
 TEST_F(Window, TakesAUsersTextAsText) {

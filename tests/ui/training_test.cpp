@@ -102,6 +102,7 @@ TEST_F(Window, StopsOnNanAndOffersAWayOut) {
 
 TEST_F(Window, SavesARunAndOpensItAgain) {
     drop(scratch.write("t.csv", twoClassCsv(100)));
+    click("seeNetwork");
     click("train");
     ASSERT_TRUE(reaches(State::Finished));
     const std::string weights = studio.snapshot().results.value().weightsSha256;

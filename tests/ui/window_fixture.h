@@ -15,7 +15,10 @@ protected:
     void SetUp() override;
 
     template <class Widget = QWidget> [[nodiscard]] Widget& find(const QString& name) const {
-        auto* found = window.findChild<Widget*>(name);
+        // Pages may have the same field, and the one in sight is meant.
+        const auto all = window.findChildren<Widget*>(name);
+        const auto shown = std::ranges::find_if(all, &QWidget::isVisible);
+        Widget* found = shown == all.end() ? all.value(0) : *shown;
         if (found == nullptr) {
             throw std::logic_error("There is no widget named " + name.toStdString());
         }

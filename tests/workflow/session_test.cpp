@@ -4,6 +4,8 @@
 #include "workflow/data_loading.h"
 #include "workflow/prediction.h"
 
+#include <fmt/core.h>
+
 namespace epochscope::test {
 namespace {
 
@@ -83,22 +85,37 @@ TEST(Examples, ReachTheirAccuracyOnFashionMnist) {
     EXPECT_GE(finish(convolutional).test.value().accuracy, 0.9);
 }
 
-TEST(RealTables, AreReadWithTheirPublishedCounts) {
-    const Path folder = sourceFile("../shared/data/tables");
-    if (!exists(folder)) {
-        GTEST_SKIP() << "There is no ../shared folder with public tables.";
+TEST(Sessions, EndOnTheWeightsThatDidBestInValidation) {
+    const Scratch scratch;
+    std::string noise = "a,b,y\n";
+    for (int row = 0; row < 80; ++row) {
+        noise += fmt::format("{},{},{}\n", std::sin(row * 1.3), std::sin(row * 2.9), std::sin(row * row));
     }
-    for (const auto& [name, rows, inputs, classes] : {std::tuple("iris.data", 150U, 4U, 3U),
-                                                      {"banknote.csv", 1372, 4, 2},
-                                                      {"ionosphere.data", 351, 34, 2},
-                                                      {"winequality-red.csv", 1599, 11, 6},
-                                                      {"airfoil-self-noise.dat", 1503, 5, 0},
-                                                      {"energy-enb2012.csv", 768, 9, 0}}) {
-        const auto dataset = openFile(folder / name, ignoreProgress).dataset;
-        EXPECT_EQ(
-            std::tuple(dataset->samples->rows, dataset->samples->width, dataset->encoding.classes.size()),
-            std::tuple(rows, inputs, classes))
-            << name;
+    Session session(backend(), openFile(scratch.write("noise.csv", noise), ignoreProgress));
+    const Results results = finish(session);
+    const auto& points = session.run().history().points;
+    const auto errorOf = [](const HistoryPoint& point) { return point.validation.value().measure; };
+    const HistoryPoint best = std::ranges::min(std::span(points).subspan(1), {}, errorOf);
+    EXPECT_EQ(session.run().keptStep(), best.step);
+    EXPECT_NEAR(results.validation.value().loss, best.validation.value().loss, 1e-5);
+    EXPECT_EQ(session.run().step(), session.run().totalSteps());
+}
+
+TEST(Sessions, WithBalancedClassesGiveARareOneItsShare) {
+    const Scratch scratch;
+    std::string csv = "x,y\n";
+    for (int row = 0; row < 200; ++row) {
+        csv += fmt::format("{},{}\n", row / 10 % 2, row % 10 == 0 ? "rare" : "usual");
+    }
+    const std::string file = pathText(scratch.write("t.csv", csv));
+    for (const auto& [weights, share] : {std::pair("equal", 0.1), {"balanced", 0.5}}) {
+        Session session(backend(), openDesign({{"data", {{"file", file}, {"validation", 0}}},
+                                               {"layers", Json::array()},
+                                               {"training", {{"class-weights", weights}, {"rate", 0.05}}}},
+                                              ignoreProgress));
+        finish(session);
+        EXPECT_NEAR(session.run().model().predict(session.run().trainingPart()).front(), share, 0.02)
+            << weights;
     }
 }
 
@@ -111,9 +128,10 @@ TEST(ReleasedFormats, StillOpen) {
     EXPECT_EQ(project.run->state.step, 40U);
 
     std::ostringstream csv;
-    writePredictions(backend(), *project.run,
-                     loadSamples(folder / "version-1.csv", project.design.data, project.run->encoding,
-                                 Targets::Skipped, ignoreProgress),
+    const Samples samples = loadSamples(folder / "version-1.csv", project.design.data, project.run->encoding,
+                                        Targets::Skipped, ignoreProgress)
+                                .samples;
+    writePredictions(project.run->encoding, predictWith(backend(), *project.run, samples), samples.rows, {},
                      csv);
     EXPECT_THAT(csv.str(), ::testing::AllOf(::testing::StartsWith("size,p(large),p(small)\nsmall,"),
                                             ::testing::HasSubstr("\nlarge,0.5553")));

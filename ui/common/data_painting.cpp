@@ -87,16 +87,34 @@ QImage signedImage(const studio::Map& map, double scale, const QColor& positive)
 }
 
 QImage sampleImage(const Samples& samples, const std::vector<unsigned>& shape, std::size_t row) {
-    if (shape.size() != 2 || samples.bytes.empty() || row >= samples.rows) {
+    const bool isColour = shape.size() == 3 && shape[2] == 3;
+    if ((shape.size() != 2 && !isColour) || row >= samples.rows) {
         return {};
     }
-    const auto width = static_cast<int>(shape[1]);
-    QImage image = QImage(&samples.bytes[row * samples.width], width, static_cast<int>(shape[0]), width,
-                          QImage::Format_Indexed8)
-                       .copy();
+    std::vector<std::uint8_t> levels(samples.width);
+    if (samples.bytes.empty()) {
+        const auto values = std::span(samples.floats).subspan(row * samples.width, samples.width);
+        const auto range = std::ranges::minmax(values);
+        std::ranges::transform(values, levels.begin(), [&](float value) {
+            return static_cast<std::uint8_t>(
+                range.max > range.min ? 255 * ((value - range.min) / (range.max - range.min)) : 0);
+        });
+    } else {
+        std::copy_n(&samples.bytes[row * samples.width], samples.width, levels.begin());
+    }
+    QImage image =
+        QImage(levels.data(), static_cast<int>(shape[1]), static_cast<int>(shape[0]),
+               samples.width / shape[0], isColour ? QImage::Format_RGB888 : QImage::Format_Indexed8)
+            .copy();
+    if (isColour) {
+        return image;
+    }
+    // Strokes on black are shown in ink on the theme's ground. A grey photo stays as it is.
+    const bool isOnBlack = std::ranges::count(levels, 0) * 8 > std::ssize(levels);
     QList<QRgb> inks;
     for (int level = 0; level < 256; ++level) {
-        inks << mix(theme().field, theme().text, level / 255.0).rgb();
+        inks << (isOnBlack ? mix(theme().field, theme().text, level / 255.0).rgb()
+                           : qRgb(level, level, level));
     }
     image.setColorTable(inks);
     return image.convertToFormat(QImage::Format_RGB32);

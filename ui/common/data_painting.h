@@ -32,7 +32,7 @@ QImage signedImage(const studio::Map& map, double scale, const QColor& positive 
 /// The standardised target at which its colour is at full strength.
 constexpr double quantityScale = 2;
 
-/// A grey picture in the theme's ink, or a null image if the samples are none.
+/// A sample as a picture, or a null image if it is none.
 QImage sampleImage(const Samples& samples, const std::vector<unsigned>& shape, std::size_t row);
 
 /// Draws `image` smoothly into a rounded rectangle.

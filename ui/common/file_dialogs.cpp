@@ -4,7 +4,9 @@
 #include "studio/recovery.h"
 
 #include <QBuffer>
+#include <QDropEvent>
 #include <QFileDialog>
+#include <QMimeData>
 #include <QSettings>
 
 namespace epochscope::ui {
@@ -29,6 +31,16 @@ QString askOpenFile(QWidget* parent) {
     QFileDialog dialog(parent, QObject::tr("Open data, a design or a project"));
     dialog.setFileMode(QFileDialog::ExistingFile);
     return run(dialog, {});
+}
+
+QString askOpenFolder(QWidget* parent) {
+    QFileDialog dialog(parent, QObject::tr("Open a folder of images"));
+    dialog.setFileMode(QFileDialog::Directory);
+    return run(dialog, {});
+}
+
+QString droppedFile(const QDropEvent& event) {
+    return event.mimeData()->urls().value(0).toLocalFile();
 }
 
 QString askSaveFile(QWidget* parent, const QString& title, const QString& name, const QString& suffix,

@@ -6,6 +6,9 @@
 namespace epochscope::ui {
 
 QString askOpenFile(QWidget* parent);
+QString askOpenFolder(QWidget* parent);
+/// The first local file or folder that is being dropped, if any.
+QString droppedFile(const QDropEvent& event);
 
 /// `adds` is for a file that is added to, so that nobody is asked about replacing it.
 QString askSaveFile(QWidget* parent, const QString& title, const QString& name, const QString& suffix,

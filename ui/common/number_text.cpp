@@ -14,6 +14,14 @@ QString countText(std::uint64_t count) {
     return locale.toString(qulonglong{count});
 }
 
+QString partsText(const Dataset& dataset) {
+    const QString test =
+        dataset.test ? QObject::tr(", %1 to test").arg(countText(dataset.test->rows)) : QString();
+    return QObject::tr("%1 to train on, %2 to validate")
+               .arg(countText(dataset.split.training.size()), countText(dataset.split.validation.size())) +
+           test;
+}
+
 QString roughText(double amount) {
     const auto scaled = [&](double unit) {
         return QLocale().toString(amount / unit, 'f', amount < 9.95 * unit ? 1 : 0);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "samples/dataset.h"
+
 #include <QString>
 
 #include <cstdint>
@@ -9,6 +11,8 @@ namespace epochscope::ui {
 
 /// "235,146".
 QString countText(std::uint64_t count);
+/// "120 to train on, 30 to validate".
+QString partsText(const Dataset& dataset);
 /// "7.1 M".
 QString roughText(double amount);
 /// "0.0312" or "1.2e-07".

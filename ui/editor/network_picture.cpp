@@ -218,8 +218,9 @@ void NetworkPicture::paintInputs(QPainter& painter, const Column& column) const 
         paintNeuron(painter, column.neurons[i], studio::InputPlane::suits(encoding) ? &ramp : nullptr);
     }
     if (encoding.imageShape.empty()) {
-        paintNames(painter, column, true,
-                   [&](std::size_t i) { return QString::fromStdString(encoding.inputs[i].name); });
+        paintNames(painter, column, true, [&](std::size_t i) {
+            return QString::fromStdString(encoding.inputName(static_cast<unsigned>(i)));
+        });
     }
 }
 

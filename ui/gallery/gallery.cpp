@@ -3,7 +3,6 @@
 #include "common/theme.h"
 #include "common/widgets.h"
 #include "gallery/example_paintings.h"
-#include "readers/idx.h"
 #include "workflow/data_loading.h"
 
 #include <QFileInfo>
@@ -76,9 +75,8 @@ QLayout* Gallery::createTiles() {
     }
     paintImagesWhenLoaded(imageTiles);
 
-    GalleryTile* own =
-        addTile("own", tr("Your own data"),
-                tr("Drop a table, IDX images, a design or a project here, or click to browse."));
+    GalleryTile* own = addTile("own", tr("Your own data"),
+                               tr("Drop a table or a folder of images here, or click to browse."));
     own->setPainting(iconPainting("drop"));
     connect(own, &GalleryTile::clicked, this, &Gallery::fileWanted);
     return grid;
@@ -92,9 +90,10 @@ void Gallery::paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, st
         }
     });
     const auto load = [](const Progress& progress) {
-        const IdxFolder files = findIdxFiles(fashionMnistFolder());
-        auto images = std::make_shared<Images>(
-            readIdxImages(files.test.value_or(files.training), Targets::Skipped, progress));
+        const Request request{
+            .settings = {}, .targets = Targets::Skipped, .wantsTest = true, .progress = progress};
+        auto images =
+            std::make_shared<Images>(std::get<Images>(readData(fashionMnistFolder(), request).data));
         constexpr std::uint32_t shown = 32;
         Samples& pixels = images->pixels;
         pixels.rows = std::min(pixels.rows, shown);

@@ -35,21 +35,26 @@ Card* SettingsPanel::createDataCard() {
     m_data->addSettings<DataSettings>([this] { return DataSettings(m_studio.design().data); },
                                       std::bind_front(&SettingsPanel::changeData, this));
     m_data->addField("targets", tr("Target"),
-                     tr("The column that the network learns to predict. All others are its inputs."),
+                     tr("The column that the network learns to predict. Review shows which are its inputs."),
                      m_target);
     connect(m_target, &QComboBox::activated, this, [this](int column) {
         DataSource source = m_studio.design().data;
-        const auto& names = m_studio.dataset()->columnNames;
-        source.targets = {names.at(column).empty() ? std::to_string(column + 1) : names.at(column)};
+        source.targets = {m_studio.dataset()->survey.keyOf(column)};
         source.task = Task::Automatic;
         m_data->clearMistake();
         m_studio.changeData(tr("Change Target"), source);
     });
-    qobject_cast<QAbstractSpinBox*>(m_data->editor("image-size"))->setSpecialValueText(tr("original"));
+    qobject_cast<QAbstractSpinBox*>(m_data->editor("image-size"))->setSpecialValueText(tr("automatic"));
     m_summary->setWordWrap(true);
     m_summary->setFont(smallFont());
 
     auto* card = new Card(tr("Data"));
+    m_review->setObjectName("review");
+    m_review->setFont(smallFont());
+    m_review->setToolTip(plainTip(tr("See what was read, the notes on it, and change any guess. (Ctrl+D)")));
+    connect(m_review, &QToolButton::clicked, this, &SettingsPanel::reviewWanted);
+    card->header().addStretch();
+    card->header().addWidget(m_review);
     card->body().addWidget(m_data);
     card->body().addWidget(m_summary);
     return card;
@@ -66,6 +71,7 @@ Card* SettingsPanel::createTrainingCard() {
                                     {"batch", "epochs"},
                                     {"l1", "l2"},
                                     {"loss"},
+                                    {"keep", "class-weights"},
                                     {"init", "seed"},
                                     {"clip", "precision"}});
     auto* card = new Card(tr("Training"));
@@ -93,8 +99,13 @@ void SettingsPanel::changeData(const QString& editName, const DataSettings& sett
     if (settings.source == source.source) {
         static_cast<DataSettings&>(source) = settings;
     } else {
-        source = {settings, {}, {}, {}};
-        source.task = Task::Automatic;
+        source = {{.source = settings.source,
+                   .samples = settings.samples,
+                   .noise = settings.noise,
+                   .validation = settings.validation,
+                   .dataSeed = settings.dataSeed},
+                  {},
+                  {}};
     }
     m_studio.changeData(editName, source);
 }
@@ -119,23 +130,20 @@ void SettingsPanel::showData() {
                                                           : tr("Open a file…"));
 
     m_target->clear();
-    for (const std::string& name : dataset.columnNames) {
-        m_target->addItem(QString::fromStdString(name));
+    for (const ColumnFacts& column : dataset.survey.columns) {
+        m_target->addItem(QString::fromStdString(column.name));
     }
     m_target->setPlaceholderText(tr("%1 columns").arg(encoding.targets.size()));
     m_target->setCurrentIndex(encoding.targets.size() == 1 ? static_cast<int>(encoding.targets[0].position)
                                                            : -1);
 
-    QStringList lines{
-        tr("%1 to train on, %2 to validate")
-            .arg(countText(dataset.split.training.size()), countText(dataset.split.validation.size()))};
-    if (dataset.test) {
-        lines.back() += tr(", %1 to test").arg(countText(dataset.test->rows));
-    }
-    for (const std::string& note : dataset.notes) {
-        lines << QString::fromStdString(note);
-    }
-    m_summary->setText(lines.join('\n'));
+    const auto remarks =
+        std::ranges::count_if(dataset.survey.columns,
+                              [](const ColumnFacts& column) { return !column.remark.empty(); }) +
+        std::ssize(dataset.notes);
+    m_summary->setText(partsText(dataset));
+    m_review->setText(remarks == 0 ? tr("Review") : tr("Review (%1)").arg(remarks));
+    m_review->setVisible(!isGenerated(source.source));
 }
 
 void SettingsPanel::showTraining() {
@@ -143,6 +151,7 @@ void SettingsPanel::showTraining() {
     m_training->display(settings);
     m_augmentation->display(settings);
     m_training->editor("momentum")->setEnabled(settings.optimizer != Optimizer::RmsProp);
+    m_training->editor("class-weights")->setEnabled(m_studio.dataset()->encoding.classifies());
     showPrecision();
 }
 

@@ -20,6 +20,7 @@ public:
 
 signals:
     void fileWanted();
+    void reviewWanted();
 
 private:
     Card* createDataCard();
@@ -37,6 +38,7 @@ private:
     SettingsForm* m_augmentation = new SettingsForm;
     Card* m_augmentationCard = new Card(tr("Augmentation"));
     ChoiceBox* m_target = new ChoiceBox;
+    QToolButton* m_review = new QToolButton;
     QLabel* m_summary = plainLabel({}, "muted");
 };
 

@@ -4,16 +4,19 @@
 #include "common/theme.h"
 #include "common/undo_router.h"
 #include "gallery/gallery.h"
+#include "import/import_page.h"
+#include "predict/predict_dialog.h"
+#include "studio/recovery.h"
 #include "window/recent_files.h"
 #include "window/run_notice.h"
 #include "window/workbench.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QDir>
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 
@@ -23,8 +26,10 @@ using studio::Studio;
 using Kind = Notice::Kind;
 
 MainWindow::MainWindow(Studio& studio)
-    : m_studio(studio), m_gallery(new Gallery), m_workbench(new Workbench(studio, m_galleryAction)) {
+    : m_studio(studio), m_gallery(new Gallery), m_workbench(new Workbench(studio, m_galleryAction)),
+      m_import(new ImportPage(studio)), m_predict(new PredictDialog(studio, this)) {
     m_pages->addWidget(m_gallery);
+    m_pages->addWidget(m_import);
     m_pages->addWidget(m_workbench);
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
@@ -60,6 +65,12 @@ void MainWindow::createMenus() {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(m_galleryAction);
     file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::askToOpen);
+    file->addAction(tr("Open a &folder of images…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
+                    [this] { open(askOpenFolder(this), false); });
+    file->addAction(tr("Open &pasted cells"), QKeySequence::Paste, this, &MainWindow::openPasted);
+    m_reviewAction = file->addAction(tr("Review the &data"), Qt::CTRL | Qt::Key_D, this, [this] {
+        showPage(m_import->isVisible() ? static_cast<QWidget*>(m_workbench) : m_import);
+    });
     file->addSeparator();
     m_workbenchActions << file->addAction(tr("&Save design"), QKeySequence::Save, this,
                                           [this] { saveDesign(false); })
@@ -82,7 +93,13 @@ void MainWindow::createMenus() {
                        << edit->addAction(tr("&Type the layers"), Qt::CTRL | Qt::Key_L,
                                           &m_workbench->editor(), &NetworkEditor::focusSizes);
 
-    menuBar()->addMenu(tr("&Run"))->addActions(m_workbench->runBar().actions());
+    QMenu* run = menuBar()->addMenu(tr("&Run"));
+    run->addActions(m_workbench->runBar().actions());
+    run->addSeparator();
+    m_workbenchActions << run->addAction(tr("Pre&dict…"), Qt::CTRL | Qt::Key_P, this, [this] {
+        m_predict->show();
+        m_predict->activateWindow();
+    });
 
     QAction* dark = menuBar()
                         ->addMenu(tr("&View"))
@@ -108,15 +125,17 @@ void MainWindow::followStudio() {
     connect(m_gallery, &Gallery::recentChosen, this, [this](const QString& file) { open(file, false); });
     connect(m_gallery, &Gallery::fileWanted, this, &MainWindow::askToOpen);
     connect(&m_workbench->settings(), &SettingsPanel::fileWanted, this, &MainWindow::askToOpen);
+    connect(&m_workbench->settings(), &SettingsPanel::reviewWanted, m_reviewAction, &QAction::trigger);
+    connect(m_import, &ImportPage::accepted, this, [this] { showPage(m_workbench); });
     connect(m_workbench, &Workbench::failed, this,
             [this](const QString& message) { announce(Kind::Problem, message); });
 
-    connect(&m_studio, &Studio::opened, this, [this](const QString& file) {
+    connect(&m_studio, &Studio::opened, this, [this](const QString& file, bool isNewData) {
         m_opening.clear();
         if (!file.startsWith(':')) {
             addRecentFile(file);
         }
-        showPage(m_workbench);
+        showPage(isNewData ? static_cast<QWidget*>(m_import) : m_workbench);
     });
     connect(&m_studio, &Studio::designChanged, this, [this] {
         m_announcement.reset();
@@ -145,6 +164,7 @@ void MainWindow::showPage(QWidget* page) {
     m_pages->setCurrentWidget(page);
     page->setFocus();
     m_galleryAction->setEnabled(m_studio.dataset() != nullptr);
+    m_reviewAction->setEnabled(page != m_gallery);
     for (QAction* action : std::as_const(m_workbenchActions)) {
         action->setEnabled(page == m_workbench);
     }
@@ -155,8 +175,8 @@ void MainWindow::showPage(QWidget* page) {
 void MainWindow::showTitle() {
     const QString title =
         QString::fromStdString(m_studio.design().title).simplified().replace("[*]", "[*][*]");
-    setWindowTitle(m_pages->currentWidget() == m_workbench ? tr("%1[*] – EpochScope").arg(title)
-                                                           : tr("EpochScope[*]"));
+    setWindowTitle(m_pages->currentWidget() != m_gallery ? tr("%1[*] – EpochScope").arg(title)
+                                                         : tr("EpochScope[*]"));
     setWindowModified(!m_studio.document().undoStack().isClean());
 }
 
@@ -195,33 +215,46 @@ Notice MainWindow::currentNotice() {
     if (hasNoDevice || m_pages->currentWidget() == m_gallery) {
         return {hasNoDevice ? Kind::Problem : Kind::Hint, m_studio.deviceAdvice()};
     }
+    if (m_pages->currentWidget() == m_import) {
+        return {Kind::Hint, m_studio.dataset()->encoding.imageShape.empty()
+                                ? tr("Check that the target is what you want to predict. Click a type or a "
+                                     "role to change it.")
+                                : tr("These are the images as the network will see them.")};
+    }
     return runNotice(m_studio, [this] { askToSaveRun(); });
 }
 
 void MainWindow::showRefusal(const studio::Refusal& refusal) {
     const QString file = std::exchange(m_opening, {});
-    if (file.isEmpty() && m_workbench->settings().showMistake(refusal.field, refusal.message)) {
+    if (file.isEmpty() && m_workbench->isVisible() &&
+        m_workbench->settings().showMistake(refusal.field, refusal.message)) {
         return;
     }
     announce(Kind::Problem, refusal.message);
-    if (!file.isEmpty() && refusal.field == "targets" && !refusal.suggestion.isEmpty() &&
-        !m_openingHasTarget) {
-        m_announcement->offer = tr("Predict column %1").arg(refusal.suggestion);
-        m_announcement->accept = [this, file, column = refusal.suggestion] { open(file, false, column); };
-        showNotice();
+}
+
+void MainWindow::open(const QString& file, bool thenTrain) {
+    if (!file.isEmpty()) {
+        m_announcement.reset();
+        m_opening = file;
+        m_studio.open(toPath(file), thenTrain);
     }
 }
 
-void MainWindow::open(const QString& file, bool thenTrain, const QString& target) {
-    m_announcement.reset();
-    m_opening = file;
-    m_openingHasTarget = !target.isEmpty();
-    m_studio.open(toPath(file), thenTrain, target.toStdString());
+void MainWindow::askToOpen() {
+    open(askOpenFile(this), false);
 }
 
-void MainWindow::askToOpen() {
-    if (const QString file = askOpenFile(this); !file.isEmpty()) {
-        open(file, false);
+void MainWindow::openPasted() {
+    const QString text = QApplication::clipboard()->text();
+    try {
+        if (!text.trimmed().contains('\n')) {
+            throw InputError(
+                tr("The clipboard holds no table. Copy some rows in a spreadsheet first.").toStdString());
+        }
+        open(qString(studio::keepPastedTable(text)), false);
+    } catch (const std::exception& error) {
+        announce(Kind::Problem, error.what());
     }
 }
 
@@ -260,13 +293,12 @@ void MainWindow::closeEvent(QCloseEvent*) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    const auto urls = event->mimeData()->urls();
-    event->setAccepted(!urls.isEmpty() && urls.front().isLocalFile());
+    event->setAccepted(!droppedFile(*event).isEmpty());
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
-    open(event->mimeData()->urls().value(0).toLocalFile(), false);
+    open(droppedFile(*event), false);
 }
 
 } // namespace epochscope::ui

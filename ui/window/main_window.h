@@ -9,9 +9,11 @@
 namespace epochscope::ui {
 
 class Gallery;
+class ImportPage;
+class PredictDialog;
 class Workbench;
 
-/// Switches between gallery and workbench, and handles files and messages for both.
+/// Switches among gallery, import page and workbench, and handles files and messages for all.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -20,7 +22,7 @@ public:
 
     explicit MainWindow(studio::Studio& studio);
 
-    void open(const QString& file, bool thenTrain, const QString& target = {});
+    void open(const QString& file, bool thenTrain);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -38,21 +40,24 @@ private:
     void announce(Notice::Kind kind, const QString& text);
 
     void askToOpen();
+    void openPasted();
     void saveDesign(bool askWhere);
     void askToSaveRun();
 
     studio::Studio& m_studio;
     QAction* m_galleryAction = new QAction(this);
     QList<QAction*> m_workbenchActions;
+    QAction* m_reviewAction = nullptr;
     Gallery* m_gallery;
     Workbench* m_workbench;
+    ImportPage* m_import;
+    PredictDialog* m_predict;
     QStackedWidget* m_pages = new QStackedWidget;
     Banner* m_banner = new Banner;
     std::optional<Notice> m_announcement; ///< Stands until the next thing that the user does.
     QTimer m_patience;                    ///< A wait is mentioned only if it outlasts this.
     bool m_isWaiting = false;
     QString m_opening; ///< The file being read, if any.
-    bool m_openingHasTarget = false;
 };
 
 } // namespace epochscope::ui

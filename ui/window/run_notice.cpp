@@ -25,7 +25,11 @@ Notice finished(const studio::Snapshot& snapshot, const Results& results,
     const QString sentence = results.training.accuracy
                                  ? QObject::tr("Finished after %1 of training. Accuracy: %2 samples.")
                                  : QObject::tr("Finished after %1 of training. Mean error: %2 samples.");
-    return {Kind::Done, sentence.arg(durationText(snapshot.seconds), scores.join(", ")),
+    const QString kept = results.keptEpoch
+                             ? QObject::tr(" It has gone back to its best weights, from epoch %1.")
+                                   .arg(valueText(*results.keptEpoch))
+                             : QString();
+    return {Kind::Done, sentence.arg(durationText(snapshot.seconds), scores.join(", ")) + kept,
             QObject::tr("Save run…"), saveRun,
             QObject::tr("SHA-256 of the weights: %1").arg(QString::fromStdString(results.weightsSha256))};
 }

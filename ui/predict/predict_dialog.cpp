@@ -1,0 +1,203 @@
+#include "predict/predict_dialog.h"
+
+#include "common/data_painting.h"
+#include "common/file_dialogs.h"
+#include "common/number_text.h"
+#include "common/theme.h"
+#include "workflow/data_loading.h"
+#include "workflow/prediction.h"
+
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QLineEdit>
+
+#include <sstream>
+
+namespace epochscope::ui {
+
+PredictDialog::PredictDialog(studio::Studio& studio, QWidget* parent) : QDialog(parent), m_studio(studio) {
+    setObjectName("predict");
+    setWindowTitle(tr("Predict"));
+    setAcceptDrops(true);
+    m_form->setWidgetResizable(true);
+    m_form->setFocusPolicy(Qt::NoFocus);
+    m_form->viewport()->setObjectName("clear");
+    m_form->setObjectName("clear");
+    m_remarks->setObjectName("remarks");
+    m_remarks->setWordWrap(true);
+    m_remarks->setFont(smallFont());
+    auto* open = new QPushButton(icon("file"), tr("Predict a file…"));
+    open->setToolTip(plainTip(tr(
+        "A table with the same columns, or an image. You can also drop one here, or a folder of images.")));
+    for (QPushButton* button : {open, m_save}) {
+        button->setAutoDefault(false);
+    }
+
+    auto* question = new Card(tr("A case"));
+    question->body().addWidget(m_form, 1);
+    question->body().addWidget(open);
+    auto* answer = new Card(tr("What the network says"));
+    answer->body().addWidget(m_answer, 1);
+    answer->body().addWidget(m_remarks);
+    answer->body().addWidget(m_save);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(space::normal, space::normal, space::normal, space::normal);
+    row->setSpacing(space::normal);
+    row->addWidget(question, 1);
+    row->addWidget(answer, 1);
+    resize(fontMetrics().height() * 52, fontMetrics().height() * 32);
+
+    connect(open, &QPushButton::clicked, this, [this] { predictFile(askOpenFile(this)); });
+    connect(m_save, &QPushButton::clicked, this, [this] {
+        saveAs(askSaveFile(this, tr("Save the predictions"), tr("predictions"), "csv", tr("CSV files")));
+    });
+    connect(&studio, &studio::Studio::predictionFailed, this, [this](const studio::Refusal& refusal) {
+        m_answer->clear();
+        m_save->hide();
+        say({refusal.message}, true);
+    });
+    connect(&studio, &studio::Studio::datasetChanged, this, &QDialog::hide);
+}
+
+void PredictDialog::showEvent(QShowEvent*) {
+    if (std::exchange(m_fieldsOf, m_studio.dataset()) != m_studio.dataset()) {
+        createFields();
+    }
+    predictTyped();
+}
+
+void PredictDialog::createFields() {
+    constexpr std::size_t mostFields = 200;
+    const Encoding& encoding = m_fieldsOf->encoding;
+    m_texts.clear();
+    m_answer->clear();
+    m_save->hide();
+    say({}, false);
+    if (!encoding.imageShape.empty() || encoding.inputs.size() > mostFields) {
+        QLabel* hint =
+            plainLabel(encoding.imageShape.empty() ? tr("Drop a table here.")
+                                                   : tr("Drop an image here,\nor a folder of them."),
+                       "muted");
+        hint->setAlignment(Qt::AlignCenter);
+        m_form->setWidget(hint);
+        hint->setAutoFillBackground(false);
+        return;
+    }
+    auto* fields = new QWidget;
+    fields->setObjectName("clear");
+    auto* form = new QFormLayout(fields);
+    form->setContentsMargins({});
+    for (const Feature& input : encoding.inputs) {
+        const QString name = QString::fromStdString(input.name).simplified();
+        QWidget* editor = nullptr;
+        if (input.categories.empty()) {
+            auto* field = new QLineEdit(
+                input.type == ColumnType::Number
+                    ? QString::number(input.mean, 'g', std::abs(input.mean) > 1000 * input.deviation ? 15 : 4)
+                    : QString());
+            field->setPlaceholderText(input.type == ColumnType::Date ? tr("like 2024-12-31 or 18:30")
+                                                                     : tr("unknown"));
+            connect(field, &QLineEdit::textEdited, this, &PredictDialog::predictTyped);
+            m_texts.emplace_back([field] { return field->text(); });
+            editor = field;
+        } else {
+            auto* box = new ChoiceBox;
+            for (const std::string& category : input.categories) {
+                box->addItem(QString::fromStdString(category), QString::fromStdString(category));
+            }
+            box->addItem(tr("unknown"));
+            connect(box, &QComboBox::activated, this, &PredictDialog::predictTyped);
+            m_texts.emplace_back([box] { return box->currentData().toString(); });
+            editor = box;
+        }
+        editor->setObjectName("case " + name);
+        editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        explain(editor, name, tr("It starts at the training data's mean or commonest value."));
+        form->addRow(plainLabel(fontMetrics().elidedText(name, Qt::ElideRight, fontMetrics().height() * 11)),
+                     editor);
+    }
+    m_form->setWidget(fields);
+}
+
+void PredictDialog::predictTyped() {
+    if (m_texts.empty()) {
+        return;
+    }
+    std::vector<std::string> texts(m_texts.size());
+    std::ranges::transform(m_texts, texts.begin(), [](const auto& text) { return text().toStdString(); });
+    m_studio.predict(
+        [texts](const Encoding& encoding, const Progress&) {
+            return encode(studio::typedCase(encoding, texts), encoding, Targets::Skipped);
+        },
+        [this](const studio::Prediction& prediction) { display(prediction, {}); });
+}
+
+void PredictDialog::predictFile(const QString& file) {
+    if (file.isEmpty()) {
+        return;
+    }
+    say({tr("Reading %1…").arg(QFileInfo(file).fileName())}, false);
+    m_studio.predict(
+        [path = toPath(file), source = m_studio.design().data](const Encoding& encoding,
+                                                               const Progress& progress) {
+            return loadSamples(path, source, encoding, Targets::Skipped, progress);
+        },
+        [this, file](const studio::Prediction& prediction) { display(prediction, file); });
+}
+
+void PredictDialog::display(const studio::Prediction& prediction, const QString& file) {
+    QStringList lines;
+    if (m_studio.snapshot().step == 0) {
+        lines << tr("The network has not been trained yet, so this is a blind guess.");
+    }
+    const std::uint32_t rows = prediction.asked->samples.rows;
+    if (rows == 1) {
+        m_answer->display(prediction, [&](std::size_t label) {
+            return className(m_studio.design().data, prediction.trainedOn->encoding, label);
+        });
+    } else {
+        m_answer->clear();
+        lines << tr("%1 has %2 samples, and each has its prediction.")
+                     .arg(QFileInfo(file).fileName(), countText(rows));
+    }
+    constexpr std::size_t mostRemarks = 4;
+    for (const std::string& remark : std::span(prediction.asked->remarks)
+                                         .first(std::min(prediction.asked->remarks.size(), mostRemarks))) {
+        lines << QString::fromStdString(remark);
+    }
+    say(lines, false);
+    m_ofFile = prediction;
+    m_save->setVisible(!file.isEmpty());
+}
+
+void PredictDialog::say(const QStringList& lines, bool isProblem) {
+    m_remarks->setText(lines.join("\n\n"));
+    setStyleFlag(m_remarks, "problem", isProblem);
+}
+
+void PredictDialog::saveAs(const QString& file) {
+    if (file.isEmpty()) {
+        return;
+    }
+    try {
+        std::ostringstream csv;
+        writePredictions(m_ofFile.trainedOn->encoding, m_ofFile.answers, m_ofFile.asked->samples.rows,
+                         m_ofFile.asked->files, csv);
+        writeFile(toPath(file), csv.view());
+        say({tr("Saved as %1.").arg(QFileInfo(file).fileName())}, false);
+    } catch (const std::exception& error) {
+        say({error.what()}, true);
+    }
+}
+
+void PredictDialog::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(!droppedFile(*event).isEmpty());
+}
+
+void PredictDialog::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    predictFile(droppedFile(*event));
+}
+
+} // namespace epochscope::ui
