@@ -9,6 +9,16 @@ export QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=$home XDG_DATA_HOME=$home
 
 epochscope --theme light --screenshot gallery.png
 epochscope --theme light --example spirals --train --after 5 --screenshot spirals.png
+awk 'BEGIN {
+  print "id,floor area,rooms,heating,built,rent"
+  split("gas,electric,heat pump", heating, ",")
+  for (i = 1; i <= 600; i++) {
+    area = 25 + int(60 * (rand() + rand()))
+    printf "%d,%d,%d,%s,%d,%d\n", i, area, 1 + area / 35 + rand(), heating[1 + int(3 * rand() ^ 2)],
+      rand() < 0.1 ? -999 : 1900 + 120 * sqrt(rand()), 200 + area * (8 + 5 * rand())
+  }
+}' >"$home/made-up-flats.csv"
+epochscope --theme light "$home/made-up-flats.csv" --screenshot import.png
 if epochscope-cli devices --json | grep -q '"type":"gpu"'; then
   # A GPU ends the example's own ten epochs too soon for a picture.
   sed 's/"epochs": 10/"epochs": 300, "l2": 0.0005/' ../../resources/examples/8-fashion-mnist.json >"$home/long.json"

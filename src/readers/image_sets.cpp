@@ -114,7 +114,7 @@ std::optional<QDir> folderOfImages(const Column& column, const QDir& beside) {
     for (const QString& folder : isNamedLikeAnImage(name)
                                      ? QStringList{"."} + beside.entryList(QDir::Dirs | QDir::NoDotAndDotDot)
                                      : QStringList()) {
-        if (const QDir found(beside.filePath(folder)); found.exists(name)) {
+        if (QDir found(beside.filePath(folder)); found.exists(name)) {
             return found;
         }
     }

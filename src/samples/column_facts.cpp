@@ -1,5 +1,7 @@
 #include "samples/column_facts.h"
 
+#include "network/text.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -172,6 +174,20 @@ void describeScale(const Column& column, const Values& values, ColumnFacts& fact
     }
 }
 
+/// They may be one category mistyped, or two such as the genotypes Aa and AA, so only their owner can say.
+std::string remarkOnLookalikes(const Column& column) {
+    std::map<std::string, const std::string*> seen;
+    for (const std::string& word : column.words()) {
+        const auto [first, isNew] =
+            seen.emplace(lowerCase(word.substr(0, word.find_last_not_of('.') + 1)), &word);
+        if (!isNew && !marksMissing(word) && !marksMissing(*first->second)) {
+            return fmt::format("{} and {} count as different. If they are the same, write them alike.",
+                               epochscope::quoted(*first->second), epochscope::quoted(word));
+        }
+    }
+    return {};
+}
+
 void describeWords(const Column& column, const Census& census, ColumnFacts& facts) {
     facts.missing = column.size() - census.numbers - census.words;
     std::vector<std::pair<std::size_t, std::string>> counted;
@@ -216,6 +232,7 @@ ColumnFacts describeColumn(const Column& column, const ColumnChoice& choice) {
     facts.type = choice.type.value_or(guessType(census, chooseDateOrder(column, facts)));
     if (facts.type == ColumnType::Category || facts.type == ColumnType::Text) {
         describeWords(column, census, facts);
+        facts.remark = facts.type == ColumnType::Category ? remarkOnLookalikes(column) : "";
         return facts;
     }
     if (facts.type == ColumnType::Number) {

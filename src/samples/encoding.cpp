@@ -143,10 +143,15 @@ unsigned Encoding::inputCount() const {
 std::string Encoding::inputName(unsigned input) const {
     for (const Feature& feature : inputs) {
         if (input < feature.width()) {
-            const bool isFlag = feature.flagsMissing && input + 1 == feature.width();
-            return feature.name +
-                   (isFlag ? " missing"
-                           : (feature.categories.empty() ? "" : ": " + feature.categories[input]));
+            if (feature.flagsMissing && input + 1 == feature.width()) {
+                return feature.name + " missing";
+            }
+            if (!feature.categories.empty()) {
+                return feature.name + ": " + feature.categories[input];
+            }
+            return input > 0 && input < feature.edges.size()
+                       ? fmt::format("{} > {:.4g}", feature.name, feature.edges[input - 1])
+                       : feature.name;
         }
         input -= feature.width();
     }

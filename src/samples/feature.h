@@ -16,7 +16,7 @@ struct Feature {
     bool flagsMissing = false;  ///< A further input tells where the mean was filled in.
     bool forgivesWords = false; ///< Whether what cannot be read counts as missing, rather than as a mistake.
     std::vector<double> range = {}; ///< The least and the greatest in training.
-    std::vector<double> edges = {}; ///< Between each two, a further input rises from -1 to 1.
+    std::vector<double> edges = {}; ///< Between each two, a further input rises from -0.5 to 0.5.
     std::vector<std::string> categories = {};
     DateOrder order = DateOrder::DayFirst;
     std::vector<double> periods = {}; ///< In days. Each adds a sine and a cosine.

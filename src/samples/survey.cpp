@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace epochscope {
 namespace {
@@ -90,8 +91,9 @@ void chooseTargets(const Table& table, const DataSettings& settings, const std::
         survey.targets.push_back(guessTarget(survey, choices));
     }
     for (const std::size_t column : survey.targets) {
-        survey.columns[column].role = Role::Target;
-        survey.columns[column].remark.clear();
+        if (std::exchange(survey.columns[column].role, Role::Target) == Role::Ignored) {
+            survey.columns[column].remark.clear();
+        }
     }
     const ColumnFacts& first = survey.columns[survey.targets.front()];
     const std::size_t fewClasses = std::clamp<std::size_t>(table.rows() / 4, 2, 30);

@@ -15,7 +15,7 @@ Path fileWith(const char* name, std::string_view bytes) {
     static const QTemporaryDir folder;
     QFile file(folder.filePath(name));
     file.open(QIODevice::WriteOnly);
-    file.write(bytes.data(), std::ssize(bytes));
+    file.write(QByteArrayView(bytes).toByteArray());
     return file.filesystemFileName();
 }
 

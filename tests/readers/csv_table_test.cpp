@@ -73,8 +73,6 @@ struct RandomTable {
 
     RandomTable(std::mt19937& random, const std::string& separator, bool decimalComma,
                 const std::string& lineEnd) {
-        const bool allowsGaps = separator != "   ";
-        const std::array words{"plain", "two words", "a,b;c", "say \"hi\"", "über", "two\nlines"};
         const std::size_t columns = 2 + random() % 5;
         for (std::size_t i = 0; i < columns; ++i) {
             text += fmt::format("{}n{}", i == 0 ? "" : separator, i);
@@ -84,19 +82,25 @@ struct RandomTable {
             text += lineEnd;
             summary += " |";
             for (std::size_t i = 0; i < columns; ++i) {
-                const double number = static_cast<int>(random() % 4001 - 2000) / 4.0 + 0.5;
-                const bool isWord = i % 3 == 2;
-                const bool isGap = allowsGaps && i > 0 && random() % 9 == 0;
-                const QString cell =
-                    isGap    ? ""
-                    : isWord ? words.at(random() % (words.size() - (allowsGaps ? 0 : 1)))
-                             : QString::number(number, 'f', 2).replace('.', decimalComma ? ',' : '.');
-                const bool needsQuotes = (isWord && !isGap) || cell.contains(separator.c_str());
-                text += (i == 0 ? "" : separator) +
-                        (needsQuotes ? '"' + QString(cell).replace('"', "\"\"") + '"' : cell).toStdString();
-                summary += isWord || isGap ? " '" + cell.toStdString() + "'" : fmt::format(" {}", number);
+                addCell(random, i, separator, decimalComma);
             }
         }
+    }
+
+    void addCell(std::mt19937& random, std::size_t i, const std::string& separator, bool decimalComma) {
+        const bool allowsGaps = separator != "   ";
+        const std::array words{"plain", "two words", "a,b;c", "say \"hi\"", "über", "two\nlines"};
+        const double number = static_cast<int>(random() % 4001 - 2000) / 4.0 + 0.5;
+        const bool isWord = i % 3 == 2;
+        const bool isGap = allowsGaps && i > 0 && random() % 9 == 0;
+        const QString cell = isGap ? ""
+                             : isWord
+                                 ? words.at(random() % (words.size() - (allowsGaps ? 0 : 1)))
+                                 : QString::number(number, 'f', 2).replace('.', decimalComma ? ',' : '.');
+        const bool needsQuotes = (isWord && !isGap) || cell.contains(separator.c_str());
+        text += (i == 0 ? "" : separator) +
+                (needsQuotes ? '"' + QString(cell).replace('"', "\"\"") + '"' : cell).toStdString();
+        summary += isWord || isGap ? " '" + cell.toStdString() + "'" : fmt::format(" {}", number);
     }
 };
 

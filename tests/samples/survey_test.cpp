@@ -40,6 +40,13 @@ TEST(Dates, AreReadInTheirUsualForms) {
     }
 }
 
+TEST(Survey, PointsOutLabelsThatDifferOnlyInCase) {
+    const Table table = tableOf("x,kind", 30, [](int row) {
+        return fmt::format("{},{}", noise(row), row == 7 ? "Cat" : std::array{"cat", "dog"}.at(row % 2));
+    });
+    EXPECT_THAT(surveyTable(table, {}).columns[1].remark, HasSubstr(R"("cat" and "Cat" count as different)"));
+}
+
 TEST(Survey, TellsTypesAndLeavesOutWhatCannotHelp) {
     const Table table = tableOf("customer_id,doors,country,remark,same,born,Y1,x,Y2", 60, [](int row) {
         return fmt::format("{},{},{},word{},1,{}/{}/1990,{},{},{}", 500 - row, row % 2 == 0 ? "2" : "5more",

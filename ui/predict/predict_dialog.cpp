@@ -15,6 +15,15 @@
 #include <sstream>
 
 namespace epochscope::ui {
+namespace {
+
+/// The mean, with the digits that its spread makes worth showing.
+QString typicalValue(const Feature& input) {
+    const double digits = 3 + std::log10(std::max(std::abs(input.mean) / input.deviation, 1.0));
+    return QString::number(input.mean, 'g', static_cast<int>(std::min(digits, 15.0)));
+}
+
+} // namespace
 
 PredictDialog::PredictDialog(studio::Studio& studio, QWidget* parent) : QDialog(parent), m_studio(studio) {
     setObjectName("predict");
@@ -92,10 +101,7 @@ void PredictDialog::createFields() {
         const QString name = QString::fromStdString(input.name).simplified();
         QWidget* editor = nullptr;
         if (input.categories.empty()) {
-            auto* field = new QLineEdit(
-                input.type == ColumnType::Number
-                    ? QString::number(input.mean, 'g', std::abs(input.mean) > 1000 * input.deviation ? 15 : 4)
-                    : QString());
+            auto* field = new QLineEdit(input.type == ColumnType::Number ? typicalValue(input) : QString());
             field->setPlaceholderText(input.type == ColumnType::Date ? tr("like 2024-12-31 or 18:30")
                                                                      : tr("unknown"));
             connect(field, &QLineEdit::textEdited, this, &PredictDialog::predictTyped);
