@@ -65,20 +65,18 @@ Design designFor(const DataSource& source, const Dataset& dataset, const Json& w
     training.schedule = RateSchedule::Cosine;
     training.loss = defaultLoss(encoding.classifies());
     training.keep = isOwn ? Keep::Best : Keep::Last;
-    applyJson(wanted, design);
-
     const bool isChosen = isOwn && !wanted.contains("layers");
-    training.epochs = epochsFor(networkOf(design, encoding), rows, training.batch, isChosen);
+    const Shape input = encoding.inputShape();
     if (isChosen) {
         training.optimizer = Optimizer::AdamW;
-        training.shift = encoding.inputShape().isImage()
-                             ? std::min(encoding.imageShape[0], encoding.imageShape[1]) / 16
-                             : 0;
-        applyJson({{"training", wanted.value("training", Json::object())}}, design);
+        training.shift = input.isImage() ? std::min(encoding.imageShape[0], encoding.imageShape[1]) / 16 : 0;
     }
+    applyJson(wanted, design);
+
+    training.epochs = epochsFor(networkOf(design, encoding), rows, training.batch, isChosen);
     training.rate = defaultRate(training.optimizer);
     // A chosen network is large for most tables, and strong decay keeps it from learning their noise.
-    const double decay = isChosen && !encoding.inputShape().isImage() ? 0.3 : 0.01;
+    const double decay = isChosen && !input.isImage() ? 0.3 : 0.01;
     training.l2 = training.optimizer == Optimizer::AdamW ? decay : 0;
     design.output = defaultOutput(training.loss, encoding.classifies());
     applyJson(wanted, design);
