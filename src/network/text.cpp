@@ -16,12 +16,6 @@ std::string lowerCase(std::string_view text) {
     return lower;
 }
 
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
 std::string quoted(std::string_view text) {
     std::size_t end = std::min<std::size_t>(text.size(), 60);
     const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) == 0x80U; };

@@ -9,7 +9,16 @@
 namespace epochscope {
 
 std::string lowerCase(std::string_view text);
-std::string_view trimmed(std::string_view text);
+inline std::string_view trimmed(std::string_view text) {
+    const auto isBlank = [](char c) { return c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n'); };
+    while (!text.empty() && isBlank(text.back())) {
+        text.remove_suffix(1);
+    }
+    while (!text.empty() && isBlank(text.front())) {
+        text.remove_prefix(1);
+    }
+    return text;
+}
 
 /// In double quotes, cut short if it is long, with control characters replaced.
 std::string quoted(std::string_view text);

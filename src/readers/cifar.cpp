@@ -21,7 +21,8 @@ QStringList classNames(const QDir& folder, unsigned labelBytes) {
 }
 
 void addBatch(const Path& file, Images& images) {
-    const std::string bytes = readBytes(file, maxIdxBytes);
+    const QByteArray content = readBytes(file, maxIdxBytes);
+    const std::string_view bytes = viewOf(content);
     // CIFAR-100 has a coarse label before the fine one.
     const unsigned labelBytes = bytes.size() % (width + 1) == 0 ? 1 : 2;
     if (bytes.size() % (width + labelBytes) != 0) {
@@ -32,7 +33,7 @@ void addBatch(const Path& file, Images& images) {
     for (std::size_t at = labelBytes; at < bytes.size(); at += width + labelBytes, ++images.pixels.rows) {
         const auto label = static_cast<std::uint8_t>(bytes[at - 1]);
         images.labels.append(names.value(label).toStdString(),
-                             label < names.size() ? std::nullopt : std::optional<double>(label));
+                             label < names.size() ? NAN : static_cast<double>(label));
         for (unsigned i = 0; i < width; ++i) {
             images.pixels.bytes.push_back(static_cast<std::uint8_t>(bytes[at + i % 3 * plane + i / 3]));
         }

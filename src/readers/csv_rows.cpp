@@ -1,63 +1,85 @@
 #include "readers/csv_rows.h"
 
+#include "network/text.h"
+
 #include <csv.h>
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 #include <vector>
 
 namespace epochscope {
 namespace {
 
-struct RowSoFar {
-    std::vector<std::string> cells; ///< Kept from row to row, with their memory.
-    std::size_t count = 0;
-    bool complete = false;
+/// A line of nothing but separators must not take more memory than any table could.
+constexpr std::size_t maxCells = 1U << 20U;
 
-    void add(std::string_view text) {
-        const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
-        while (!text.empty() && isBlank(text.back())) {
-            text.remove_suffix(1);
-        }
-        while (!text.empty() && isBlank(text.front())) {
-            text.remove_prefix(1);
-        }
-        (count++ < cells.size() ? cells[count - 1] : cells.emplace_back()).assign(text);
-        // A line of nothing but separators must not take more memory than any table could.
-        count = std::min<std::size_t>(count, 1U << 20U);
+/// Turns lines into rows, one at a time, so that no exception has to pass through libcsv.
+class RowReader {
+public:
+    explicit RowReader(char separator) : m_separator(separator) {
+        csv_init(&m_parser, 0);
+        csv_set_delim(&m_parser, static_cast<unsigned char>(separator));
+        csv_set_blk_size(&m_parser, 1U << 20U);
     }
+    RowReader(const RowReader&) = delete;
+    RowReader& operator=(const RowReader&) = delete;
+    ~RowReader() { csv_free(&m_parser); }
+
+    /// The row that ends with this line. It has no cells while a quote is open.
+    Cells read(std::string_view line) {
+        m_cells.clear();
+        if (m_isInQuotes || line.find('"') != std::string_view::npos) {
+            unquote(line);
+        } else {
+            cut(line);
+        }
+        return m_cells;
+    }
+    [[nodiscard]] bool isInQuotes() const { return m_isInQuotes; }
+
+private:
+    /// Without quotes a cell can stay where it is, which is several times as fast as copying it.
+    void cut(std::string_view line) {
+        for (std::size_t at = 0; at <= line.size() && m_cells.size() < maxCells;) {
+            const std::size_t end = std::min(line.find(m_separator, at), line.size());
+            m_cells.push_back(trimmed(line.substr(at, end - at)));
+            at = end + 1;
+        }
+    }
+
+    void unquote(std::string_view line) {
+        const auto addCell = [](void* text, std::size_t size, void* self) {
+            if (auto& cells = static_cast<RowReader*>(self)->m_unquoted; cells.size() < maxCells) {
+                cells.emplace_back(trimmed({static_cast<const char*>(text), size}));
+            }
+        };
+        const auto endRow = [](int, void* self) { static_cast<RowReader*>(self)->m_isInQuotes = false; };
+        if (!std::exchange(m_isInQuotes, true)) {
+            m_unquoted.clear();
+        }
+        if (csv_parse(&m_parser, line.data(), line.size(), addCell, endRow, this) != line.size() ||
+            csv_parse(&m_parser, "\n", 1, addCell, endRow, this) != 1) {
+            throw std::bad_alloc();
+        }
+        if (!m_isInQuotes) {
+            m_cells.assign(m_unquoted.begin(), m_unquoted.end());
+        }
+    }
+
+    char m_separator;
+    csv_parser m_parser{};
+    bool m_isInQuotes = false;
+    std::vector<std::string> m_unquoted;
+    std::vector<std::string_view> m_cells;
 };
 
-void addCell(void* text, std::size_t size, void* row) {
-    static_cast<RowSoFar*>(row)->add({static_cast<const char*>(text), size});
-}
-
-void endRow(int, void* row) {
-    static_cast<RowSoFar*>(row)->complete = true;
-}
-
 } // namespace
-
-std::size_t filledWidth(Cells cells) {
-    std::size_t width = cells.size();
-    while (width > 0 && cells[width - 1].empty()) {
-        --width;
-    }
-    return width;
-}
 
 std::optional<std::uint32_t> splitRows(std::string_view text, char separator,
                                        const std::function<bool(Cells, std::uint32_t)>& onRow,
                                        std::uint32_t firstLine) {
-    csv_parser parser{};
-    csv_init(&parser, 0);
-    const std::unique_ptr<csv_parser, decltype(&csv_free)> release(&parser, csv_free);
-    csv_set_delim(&parser, static_cast<unsigned char>(separator));
-    csv_set_blk_size(&parser, 1U << 20U);
-
-    // A line at a time, so that rows know their line and no exception has to pass through C.
-    RowSoFar row;
+    RowReader reader(separator);
     std::uint32_t lastRowLine = firstLine - 1;
     std::size_t feed = 0;
     for (std::size_t at = 0, line = firstLine; at < text.size(); ++line) {
@@ -65,20 +87,13 @@ std::optional<std::uint32_t> splitRows(std::string_view text, char separator,
         const std::string_view rest = text.substr(at, feed - at);
         const std::string_view content = rest.substr(0, rest.find('\r'));
         at += content.size() + (content.size() + 1 == rest.size() ? 2 : 1);
-        if (csv_parse(&parser, content.data(), content.size(), addCell, endRow, &row) != content.size() ||
-            csv_parse(&parser, "\n", 1, addCell, endRow, &row) != 1) {
-            throw std::bad_alloc();
-        }
-        if (std::exchange(row.complete, false)) {
-            lastRowLine = static_cast<std::uint32_t>(line);
-            const Cells cells(row.cells.data(), std::exchange(row.count, 0));
-            if (filledWidth(cells) > 0 && !onRow(cells, lastRowLine)) {
-                return std::nullopt;
-            }
+        const Cells cells = reader.read(content);
+        lastRowLine = reader.isInQuotes() ? lastRowLine : static_cast<std::uint32_t>(line);
+        if (filledWidth(cells) > 0 && !onRow(cells, lastRowLine)) {
+            return std::nullopt;
         }
     }
-    csv_fini(&parser, addCell, endRow, &row);
-    return row.complete ? std::optional(lastRowLine) : std::nullopt;
+    return reader.isInQuotes() ? std::optional(lastRowLine) : std::nullopt;
 }
 
 std::string collapseRuns(std::string_view text, std::string_view blanks) {

@@ -24,7 +24,7 @@ struct Part {
     std::string mistake = {};
 };
 
-void nameColumns(Table& table, Cells header) {
+void nameColumns(Table& table, const Dialect::Row& header) {
     std::set<std::string> seen;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         table.columns[i].name =
@@ -60,8 +60,8 @@ void readPart(Part& part, const Dialect& dialect, std::size_t width, bool fillsS
             return false;
         }
         for (std::size_t i = 0; i < width; ++i) {
-            const std::string_view cell = i < cells.size() ? std::string_view(cells[i]) : "";
-            table.columns[i].append(cell, dialect.numbers.read(cell));
+            const std::string_view cell = i < cells.size() ? cells[i] : "";
+            table.columns[i].append(cell, dialect.numbers.readOrNan(cell));
         }
         table.lines.push_back(line);
         return true;
@@ -72,21 +72,24 @@ void readPart(Part& part, const Dialect& dialect, std::size_t width, bool fillsS
 /// Cuts at line feeds, in the hope that none is inside quotes.
 std::vector<Part> cutIntoParts(std::string_view text, std::size_t bytes) {
     std::vector<Part> parts;
-    for (std::uint32_t line = 1; !text.empty();) {
+    while (!text.empty()) {
         const std::size_t end = std::min(text.find('\n', std::min(bytes, text.size())), text.size() - 1) + 1;
-        Part& part = parts.emplace_back(Part{text.substr(0, end), line});
-        for (std::size_t at = part.text.find('\n'); at != std::string_view::npos;
-             at = part.text.find('\n', at + 1)) {
-            ++part.lineCount;
-        }
-        line += static_cast<std::uint32_t>(part.lineCount);
+        parts.push_back({text.substr(0, end)});
         text.remove_prefix(end);
+    }
+    inParallel(parts.size(), [&](std::size_t i) {
+        const std::string_view lines = parts[i].text;
+        for (std::size_t at = lines.find('\n'); at != std::string_view::npos; at = lines.find('\n', at + 1)) {
+            ++parts[i].lineCount;
+        }
+    });
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+        parts[i].firstLine = parts[i - 1].firstLine + static_cast<std::uint32_t>(parts[i - 1].lineCount);
     }
     return parts;
 }
 
-/// Adds a part that follows the table's rows, or throws its mistake.
-void join(Table& table, Part& part) {
+void expectNoMistake(const Part& part) {
     if (!part.mistake.empty()) {
         throw InputError(part.mistake);
     }
@@ -95,10 +98,20 @@ void join(Table& table, Part& part) {
                                      "truncated; otherwise close or remove the quote.",
                                      *part.openQuote));
     }
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
-        table.columns[i].append(std::move(part.table.columns[i]));
+}
+
+/// Adds parts that follow the table's rows, or throws the first mistake.
+void join(Table& table, std::span<Part> parts) {
+    for (Part& part : parts) {
+        expectNoMistake(part);
+        const auto lines = std::move(part.table.lines);
+        table.lines.insert(table.lines.end(), lines.begin(), lines.end());
     }
-    table.lines.insert(table.lines.end(), part.table.lines.begin(), part.table.lines.end());
+    inParallel(table.columns.size(), [&](std::size_t i) {
+        for (Part& part : parts) {
+            table.columns[i].append(std::move(part.table.columns[i]));
+        }
+    });
 }
 
 void readRows(Table& table, std::string_view text, const Dialect& dialect, bool fillsShortRows,
@@ -113,25 +126,25 @@ void readRows(Table& table, std::string_view text, const Dialect& dialect, bool 
         column.reserve(std::min(lines, text.size() / width + 1));
     }
     // A few parts at a time, so that their memory is used again.
-    constexpr std::size_t atOnce = 16;
+    constexpr std::size_t atOnce = 24;
     for (std::size_t first = 0; first < parts.size(); first += atOnce) {
         const auto some = std::span(parts).subspan(first, std::min(atOnce, parts.size() - first));
         inParallel(some.size(), [&](std::size_t i) { readPart(some[i], dialect, width, fillsShortRows); });
-        for (Part& part : some) {
-            if (part.openQuote && &part != &parts.back()) {
-                // The cut was inside a cell, so one core reads all the rest.
-                Part rest{{part.text.begin(), text.end()}, part.firstLine, lines - part.firstLine};
-                readPart(rest, dialect, width, fillsShortRows);
-                return join(table, rest);
-            }
-            join(table, part);
+        const auto open = std::ranges::find_if(
+            some, [&](const Part& part) { return part.openQuote && &part != &parts.back(); });
+        join(table, {some.begin(), open});
+        if (open != some.end()) {
+            // The cut was inside a cell, so one core reads all the rest.
+            Part rest{{open->text.begin(), text.end()}, open->firstLine, lines - open->firstLine};
+            readPart(rest, dialect, width, fillsShortRows);
+            return join(table, {&rest, 1});
         }
         progress(static_cast<double>(first + some.size()) / static_cast<double>(parts.size()));
     }
 }
 
 Table tableOf(std::string_view text, const Dialect& dialect, bool fillsShortRows, const Progress& progress) {
-    const Cells header = dialect.rows[dialect.titleRows];
+    const Dialect::Row& header = dialect.rows[dialect.titleRows];
     const std::size_t width = std::max(dialect.width, dialect.hasHeader ? filledWidth(header) : 0);
     if (width > maxTableColumns) {
         throw InputError(

@@ -2,6 +2,7 @@
 
 #include "network/text.h"
 #include "readers/file_stream.h"
+#include "samples/parallel.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
@@ -9,6 +10,24 @@
 #include <unicode/unistr.h>
 
 namespace epochscope {
+namespace {
+
+/// On all cores, since filling fresh memory takes longer than a fast disk does.
+QByteArray readWhole(const Path& file, qint64 size) {
+    constexpr qint64 piece = 8 << 20;
+    QByteArray bytes(size, Qt::Uninitialized);
+    inParallel((size + piece - 1) / piece, [&, start = bytes.data()](qint64 index) {
+        QFile device(file);
+        const qint64 length = std::min(piece, size - index * piece);
+        if (!device.open(QIODevice::ReadOnly) || !device.seek(index * piece) ||
+            device.read(start + index * piece, length) != length) {
+            throw InputError("The file could not be read to its end. If it is being saved, try again.");
+        }
+    });
+    return bytes;
+}
+
+} // namespace
 
 void expectContent(const Path& file) {
     const QFileInfo info(qString(file));
@@ -32,41 +51,37 @@ std::string readStart(const Path& file, std::size_t bytes) {
     return start;
 }
 
-std::string readBytes(const Path& file, std::uint64_t maxBytes) {
+QByteArray readBytes(const Path& file, std::uint64_t maxBytes) {
     expectContent(file);
     const auto expectWithinLimit = [&](std::uint64_t size) {
         if (size > maxBytes) {
             throw InputError("The file is larger than the limit of " + bytesText(maxBytes) + ".");
         }
     };
-    QFile resource(file);
-    expectWithinLimit(resource.size());
-    if (resource.fileName().startsWith(':') && resource.open(QIODevice::ReadOnly)) {
-        return resource.readAll().toStdString();
+    const QFileInfo info(qString(file));
+    expectWithinLimit(info.size());
+    if (!info.isNativePath() || !FileStream(file).isPacked()) {
+        return readWhole(file, info.size());
     }
-    FileStream stream(file);
-    std::string piece(1U << 20U, '\0');
-    std::uint64_t size = resource.size();
     // Unpacked once to count, so that a refusal takes no memory.
-    if (stream.isPacked()) {
-        FileStream counted(file);
-        size = 0;
-        for (std::size_t more = 1; more > 0; size += more) {
-            more = counted.read(piece.data(), piece.size());
-            expectWithinLimit(size + more);
-        }
-        counted.expectIntact();
+    FileStream counted(file);
+    std::string piece(1U << 20U, '\0');
+    std::uint64_t size = 0;
+    for (std::size_t more = 1; more > 0; size += more) {
+        more = counted.read(piece.data(), piece.size());
+        expectWithinLimit(size + more);
     }
-    std::string bytes(size, '\0');
-    bytes.resize(stream.read(bytes.data(), size));
+    counted.expectIntact();
+    QByteArray bytes(static_cast<qsizetype>(size), Qt::Uninitialized);
+    bytes.resize(static_cast<qsizetype>(FileStream(file).read(bytes.data(), size)));
     return bytes;
 }
 
-std::string decodeText(std::string bytes) {
+QByteArray decodeText(QByteArray bytes) {
     const QByteArrayView view(bytes);
     if (!view.isValidUtf8() || view.contains('\0')) {
         // Nothing in the first bytes may differ from ASCII.
-        const auto odd = std::ranges::find_if(bytes, [](char c) { return c <= 0; }) - bytes.begin();
+        const auto odd = std::ranges::find_if(view, [](char c) { return c <= 0; }) - view.begin();
         const QByteArrayView sample =
             view.sliced(odd < 4096 ? 0 : odd - 2048)
                 .first(std::min<qsizetype>(view.size() - (odd < 4096 ? 0 : odd - 2048), 1 << 16));
@@ -80,12 +95,13 @@ std::string decodeText(std::string bytes) {
         icu::UnicodeString(bytes.data(), static_cast<int>(bytes.size()),
                            isSure ? ucsdet_getName(match, &status) : "windows-1252")
             .toUTF8String(text);
-        bytes = std::move(text);
+        if (text.find('\0') != std::string::npos) {
+            throw InputError(
+                "This is neither text nor a format that EpochScope reads. Save it as CSV or xlsx.");
+        }
+        bytes = QByteArray::fromStdString(text);
     }
-    if (bytes.find('\0') != std::string::npos) {
-        throw InputError("This is neither text nor a format that EpochScope reads. Save it as CSV or xlsx.");
-    }
-    bytes.erase(0, bytes.starts_with("\ufeff") ? 3 : 0);
+    bytes.remove(0, bytes.startsWith("\ufeff") ? 3 : 0);
     return bytes;
 }
 

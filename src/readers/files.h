@@ -38,13 +38,17 @@ void expectContent(const Path& file);
 
 /// The first bytes of a file, or all of them. A gzipped one is unpacked.
 std::string readStart(const Path& file, std::size_t bytes);
-std::string readBytes(const Path& file, std::uint64_t maxBytes);
+QByteArray readBytes(const Path& file, std::uint64_t maxBytes);
 
 /// Text in any common encoding, as UTF-8. Throws an InputError if it is no text.
-std::string decodeText(std::string bytes);
+QByteArray decodeText(QByteArray bytes);
+
+inline std::string_view viewOf(const QByteArray& bytes) {
+    return {bytes.constData(), static_cast<std::size_t>(bytes.size())};
+}
 
 inline std::string readTextFile(const Path& file, std::uint64_t maxBytes) {
-    return decodeText(readBytes(file, maxBytes));
+    return decodeText(readBytes(file, maxBytes)).toStdString();
 }
 
 /// Replaces `file` whole or not at all. Throws a std::runtime_error that names it.

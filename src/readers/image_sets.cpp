@@ -84,7 +84,7 @@ struct Listing {
              request.targets == Targets::Wanted ? images.files : std::vector<std::string>()) {
             const std::string label =
                 classOf(QString::fromStdString(name)).normalized(QString::NormalizationForm_C).toStdString();
-            images.labels.append(label, NumberFormat().read(label));
+            images.labels.append(label, NumberFormat().readOrNan(label));
         }
         return {std::move(images), hasTest};
     }

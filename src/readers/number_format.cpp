@@ -10,14 +10,13 @@
 namespace epochscope {
 namespace {
 
-std::optional<double> readPlain(std::string_view text, char decimalMark) {
+[[gnu::flatten]] double readPlain(std::string_view text, char decimalMark) {
     double value = 0;
     const char* end = std::to_address(text.end());
     const auto parsed = fast_float::from_chars_advanced(
         std::to_address(text.begin()), end, value,
         fast_float::parse_options(fast_float::chars_format::general, decimalMark));
-    return parsed.ec == std::errc{} && parsed.ptr == end && std::isfinite(value) ? std::optional(value)
-                                                                                 : std::nullopt;
+    return parsed.ec == std::errc{} && parsed.ptr == end && std::isfinite(value) ? value : NAN;
 }
 
 bool takeFront(std::string_view& text, std::string_view front) {
@@ -42,15 +41,11 @@ std::optional<std::string> withoutGroups(std::string_view text, std::string_view
     return text.empty() || text[0] == decimalMark ? std::optional(digits.append(text)) : std::nullopt;
 }
 
-} // namespace
-
-std::optional<double> NumberFormat::read(std::string_view text) const {
-    // With a decimal comma, 1.234 is left to the test for groups.
-    if (const auto plain = readPlain(text, decimalMark)) {
-        return plain;
-    }
+/// With a sign, a unit or marks between thousands.
+double readAdorned(std::string_view text, const NumberFormat& format) {
+    const auto [decimalMark, groupsThousands] = format;
     if (text.size() > 40 || text.find_first_of("0123456789") > 5) {
-        return std::nullopt;
+        return NAN;
     }
     bool negated = takeFront(text, "−") || takeFront(text, "-");
     takeFront(text, "+");
@@ -58,17 +53,25 @@ std::optional<double> NumberFormat::read(std::string_view text) const {
         negated = (takeFront(text, unit) && takeFront(text, "-")) != negated;
         text.remove_suffix(text.ends_with(unit) ? unit.size() : 0);
     }
-    auto value = text.starts_with('-') ? std::nullopt : readPlain(text, decimalMark);
+    double value = text.starts_with('-') ? NAN : readPlain(text, decimalMark);
     const std::string_view usualMark = decimalMark == '.' ? "," : ".";
     for (const std::string_view mark : {usualMark, {" "}, {"\u00a0"}, {"\u202f"}, {"'"}}) {
         const bool isAmbiguous = mark == usualMark && !groupsThousands && text.size() <= 7 &&
                                  text.find(decimalMark) == std::string_view::npos;
         if (const auto digits =
-                value || isAmbiguous ? std::nullopt : withoutGroups(text, mark, decimalMark)) {
+                !std::isnan(value) || isAmbiguous ? std::nullopt : withoutGroups(text, mark, decimalMark)) {
             value = readPlain(*digits, decimalMark);
         }
     }
-    return value && negated ? -*value : value;
+    return negated ? -value : value;
+}
+
+} // namespace
+
+double NumberFormat::readOrNan(std::string_view text) const {
+    // With a decimal comma, 1.234 is left to the test for groups.
+    const double plain = readPlain(text, decimalMark);
+    return std::isnan(plain) ? readAdorned(text, *this) : plain;
 }
 
 } // namespace epochscope

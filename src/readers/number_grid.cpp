@@ -19,8 +19,7 @@ std::vector<Column> columnsOf(const NumberGrid& grid) {
         columns[column].reserve(grid.rows);
         for (std::size_t row = 0; row < grid.rows; ++row) {
             const double value = grid.at(row, column);
-            columns[column].append(std::isinf(value) ? "inf" : "",
-                                   std::isfinite(value) ? std::optional(value) : std::nullopt);
+            columns[column].append(std::isinf(value) ? "inf" : "", std::isfinite(value) ? value : NAN);
         }
     }
     return columns;
@@ -41,7 +40,7 @@ std::vector<Column> targetColumns(const NumberGrid& targets) {
         if (!hot || lows == 0 || lows + 1 != targets.columns) {
             return columnsOf(targets);
         }
-        classes[0].append({}, hot);
+        classes[0].append({}, hot.value_or(NAN));
     }
     return classes;
 }

@@ -23,7 +23,7 @@ std::vector<Column> labelsOf(const NumpyArray& labels) {
     }
     std::vector<Column> columns(1);
     for (std::size_t row = 0; row < labels.rows(); ++row) {
-        columns[0].append(labels.text(row * labels.width()), std::nullopt);
+        columns[0].append(labels.text(row * labels.width()));
     }
     return columns;
 }
@@ -95,9 +95,7 @@ constexpr const char* labelWords = "y|labels?|targets?";
 } // namespace
 
 Found readNpy(const Path& file, const Request& request) {
-    const auto arrayIn = [](const Path& path) {
-        return NumpyArray(QByteArray::fromStdString(readBytes(path, maxUnpackedBytes)));
-    };
+    const auto arrayIn = [](const Path& path) { return NumpyArray(readBytes(path, maxUnpackedBytes)); };
     const QFileInfo info(qString(file));
     std::optional<NumpyArray> labels;
     for (const QString& name : info.dir().entryList({"*.npy"}, QDir::Files).filter(wordPattern(labelWords))) {

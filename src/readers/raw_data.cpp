@@ -16,9 +16,10 @@
 namespace epochscope {
 namespace {
 
-Table tableIn(std::string_view text, const Request& request) {
-    auto fann = parseFann(text);
-    return fann ? std::move(*fann) : parseTable(text, request.progress);
+Table tableIn(QByteArray bytes, const Request& request) {
+    const QByteArray text = decodeText(std::move(bytes));
+    auto fann = parseFann(viewOf(text));
+    return fann ? std::move(*fann) : parseTable(viewOf(text), request.progress);
 }
 
 Found readZip(const Path& file, const Request& request) {
@@ -35,7 +36,7 @@ Found readZip(const Path& file, const Request& request) {
     }
     const QStringList shown = archive.names().filter(QRegularExpression("^(?!__MACOSX/).*[^/]$"));
     if (shown.size() == 1) {
-        return {tableIn(decodeText(archive.read(shown[0], maxTableBytes).toStdString()), request)};
+        return {tableIn(archive.read(shown[0], maxTableBytes), request)};
     }
     return readImageZip(archive, file, request);
 }
@@ -58,7 +59,7 @@ Found readFile(const Path& file, const Request& request) {
     if (auto image = readImageFile(file, request)) {
         return {std::move(*image)};
     }
-    return {tableIn(readTextFile(file, maxTableBytes), request)};
+    return {tableIn(readBytes(file, maxTableBytes), request)};
 }
 
 Found readAsItIs(const Path& source, const Request& request) {

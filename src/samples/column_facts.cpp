@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <span>
 #include <unordered_set>
 #include <utility>
@@ -23,20 +22,27 @@ struct Census {
     std::vector<std::size_t> cellsOfWord;
     std::size_t distinctWords = 0;
     bool isWhole = true;
+    double lowest = HUGE_VAL;
+    double highest = -HUGE_VAL;
 };
 
 Census takeCensus(const Column& column, bool naIsValue) {
     Census census;
     census.cellsOfWord.resize(column.words().size());
     for (std::size_t row = 0; row < column.size(); ++row) {
-        if (const auto number = column.number(row)) {
-            ++census.numbers;
-            census.isWhole = census.isWhole && *number == std::floor(*number);
-            if (census.distinctNumbers.size() <= ColumnFacts::manyValues) {
-                census.distinctNumbers.insert(*number);
-            }
-        } else {
+        const double number = column.numbers()[row];
+        if (std::isnan(number)) {
             ++census.cellsOfWord[column.word(row)];
+            continue;
+        }
+        ++census.numbers;
+        census.isWhole = census.isWhole && number == std::floor(number);
+        if (number < census.lowest || number > census.highest) {
+            census.lowest = std::min(census.lowest, number);
+            census.highest = std::max(census.highest, number);
+        }
+        if (census.distinctNumbers.size() <= ColumnFacts::manyValues) {
+            census.distinctNumbers.insert(number);
         }
     }
     const Values values(column, ColumnType::Category, {}, {}, naIsValue);
@@ -117,13 +123,7 @@ std::optional<double> findSentinel(const Column& column, const Census& census) {
     constexpr std::array codes{-99.,    -100.,    -200.,  -500.,   -999., -1000., -9999.,
                                -99999., -999999., -99.9,  -999.9,  -9.99, -99.99, -32768.,
                                999.,    9999.,    99999., 999999., 999.9, 9999.9};
-    double low = std::numeric_limits<double>::max();
-    double high = -low;
-    for (std::size_t row = 0; row < column.size(); ++row) {
-        low = std::min(low, column.number(row).value_or(low));
-        high = std::max(high, column.number(row).value_or(high));
-    }
-    for (const double code : {low, high}) {
+    for (const double code : {census.lowest, census.highest}) {
         if (std::ranges::count(codes, code) == 0 || census.distinctNumbers.size() < 3) {
             continue;
         }
@@ -144,13 +144,14 @@ std::optional<double> findSentinel(const Column& column, const Census& census) {
 void describeScale(const Column& column, const Values& values, ColumnFacts& facts) {
     std::optional<std::size_t> lowest;
     std::size_t highest = 0;
-    double low = std::numeric_limits<double>::max();
-    double high = -low;
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
     for (std::size_t row = 0; row < column.size(); ++row) {
-        if (const auto value = values[row]) {
-            lowest = *value < std::exchange(low, std::min(low, *value)) ? row : lowest;
-            highest = *value > std::exchange(high, std::max(high, *value)) ? row : highest;
-        } else {
+        const double value = values.orNan(row);
+        if (value < low || value > high) {
+            lowest = value < std::exchange(low, std::min(low, value)) ? row : lowest;
+            highest = value > std::exchange(high, std::max(high, value)) ? row : highest;
+        } else if (std::isnan(value)) {
             ++facts.missing;
             facts.strayRow = facts.strayRow || values.isMissing(row) ? facts.strayRow : row;
         }
@@ -165,11 +166,10 @@ void describeScale(const Column& column, const Values& values, ColumnFacts& fact
                                ? static_cast<std::size_t>(2 * span) + 1
                                : bars);
     const auto count = static_cast<double>(facts.histogram.size());
+    const double barsPerUnit = std::isfinite(count / span) ? count / span : 0;
     for (std::size_t row = 0; row < column.size(); ++row) {
-        if (const auto value = values[row]) {
-            ++facts.histogram[span > 0 ? static_cast<std::size_t>(
-                                             std::min((*value / 2 - low / 2) / span * count, count - 1))
-                                       : 0];
+        if (const double value = values.orNan(row); !std::isnan(value)) {
+            ++facts.histogram[static_cast<int>(std::min((value / 2 - low / 2) * barsPerUnit, count - 1))];
         }
     }
 }
@@ -214,10 +214,10 @@ void describeWords(const Column& column, const Census& census, ColumnFacts& fact
 
 Values::Values(const Column& column, ColumnType type, DateOrder order, std::optional<double> missingCode,
                bool naIsValue)
-    : m_column(column), m_type(type), m_missingCode(missingCode) {
+    : m_column(column), m_type(type), m_missingCode(missingCode.value_or(NAN)) {
     for (const std::string& word : column.words()) {
         m_isMark.push_back(marksMissing(word) && !(naIsValue && word == "NA"));
-        m_ofWords.push_back(type == ColumnType::Date ? parseDate(word, order) : std::nullopt);
+        m_ofWords.push_back(type == ColumnType::Date ? parseDate(word, order).value_or(NAN) : NAN);
     }
 }
 

@@ -41,9 +41,13 @@ public:
 
     /// The number or date. Nothing for a cell that is missing or cannot be read.
     [[nodiscard]] std::optional<double> operator[](std::size_t row) const {
-        const auto number = m_column.number(row);
-        return !number ? m_ofWords[m_column.word(row)]
-                       : (number == m_missingCode || m_type == ColumnType::Date ? std::nullopt : number);
+        const double value = orNan(row);
+        return std::isnan(value) ? std::nullopt : std::optional(value);
+    }
+    [[nodiscard]] double orNan(std::size_t row) const {
+        const double number = m_column.numbers()[row];
+        return std::isnan(number) ? m_ofWords[m_column.word(row)]
+                                  : (number == m_missingCode || m_type == ColumnType::Date ? NAN : number);
     }
     [[nodiscard]] bool isMark(std::size_t word) const { return m_isMark[word]; }
     [[nodiscard]] bool isMissing(std::size_t row) const {
@@ -54,8 +58,8 @@ public:
 private:
     const Column& m_column;
     ColumnType m_type;
-    std::optional<double> m_missingCode;
-    std::vector<std::optional<double>> m_ofWords;
+    double m_missingCode; ///< NaN if there is none.
+    std::vector<double> m_ofWords;
     std::vector<bool> m_isMark;
 };
 

@@ -95,7 +95,7 @@ Table generateTable(const DataSettings& settings) {
             constexpr std::array names{"A", "B", "C"};
             table.columns[0].append({}, point.x + 0.25 * settings.noise * dice.normal());
             table.columns[1].append({}, point.y + 0.25 * settings.noise * dice.normal());
-            table.columns[2].append(names.at(point.label), std::nullopt);
+            table.columns[2].append(names.at(point.label));
         } else {
             const double x = dice.between(-1, 1);
             const double y = dice.between(-1, 1);

@@ -38,25 +38,28 @@ double Column::cellFor(std::string_view word) {
     return std::bit_cast<double>(wordMark | found->second);
 }
 
-void Column::append(std::string_view text, std::optional<double> number) {
-    m_cells.push_back(number ? *number : cellFor(text));
+void Column::append(std::string_view text, double number) {
+    m_cells.push_back(std::isnan(number) ? cellFor(text) : number);
     // How a label was first written is how it is shown.
     constexpr std::size_t firstRows = 50;
-    if (number && !text.empty() && m_spellings.size() < maxSpellings &&
-        (m_cells.size() <= firstRows || isUnusualSpelling(text, *number))) {
-        m_spellings.try_emplace(*number, text);
+    if (!std::isnan(number) && !text.empty() && m_spellings.size() < maxSpellings &&
+        (m_cells.size() <= firstRows || isUnusualSpelling(text, number))) {
+        m_spellings.try_emplace(number, text);
     }
 }
 
 void Column::append(Column&& rest) {
-    const Column taken = std::move(rest);
+    Column taken = std::move(rest);
     std::vector<double> cells(taken.m_words.size());
     std::ranges::transform(taken.m_words, cells.begin(),
                            [&](const std::string& word) { return cellFor(word); });
-    for (std::size_t row = 0; row < taken.size(); ++row) {
-        m_cells.push_back(taken.number(row) ? taken.m_cells[row] : cells[taken.word(row)]);
+    for (std::size_t row = 0; row < taken.size() && !cells.empty(); ++row) {
+        taken.m_cells[row] = taken.number(row) ? taken.m_cells[row] : cells[taken.word(row)];
     }
-    m_spellings.insert(taken.m_spellings.begin(), taken.m_spellings.end());
+    m_cells.insert(m_cells.end(), taken.m_cells.begin(), taken.m_cells.end());
+    if (m_spellings.size() < maxSpellings) {
+        m_spellings.merge(taken.m_spellings);
+    }
 }
 
 std::uint32_t Column::word(std::size_t row) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -13,7 +14,8 @@ namespace epochscope {
 /// Cells of eight bytes each: a number, or which of the column's different words it is.
 class Column {
 public:
-    void append(std::string_view text, std::optional<double> number);
+    /// `number` is NaN for a word.
+    void append(std::string_view text, double number = NAN);
     void append(Column&& rest);
     void reserve(std::size_t rows) { m_cells.reserve(rows); }
 
@@ -21,6 +23,8 @@ public:
     [[nodiscard]] std::optional<double> number(std::size_t row) const {
         return std::isnan(m_cells[row]) ? std::nullopt : std::optional(m_cells[row]);
     }
+    /// Each cell's number, or some NaN.
+    [[nodiscard]] std::span<const double> numbers() const { return m_cells; }
     /// For a cell that is no number, its place among `words`.
     [[nodiscard]] std::uint32_t word(std::size_t row) const;
     [[nodiscard]] const std::vector<std::string>& words() const { return m_words; }

@@ -14,13 +14,13 @@ Table typedCase(const Encoding& encoding, const std::vector<std::string>& texts)
         const bool isAmbiguous = !withPoint && NumberFormat{'.', true}.read(text);
         Column& column = table.columns[encoding.inputs[i].position];
         column.name = encoding.inputs[i].name;
-        column.append(text, withPoint || isAmbiguous ? withPoint : NumberFormat{','}.read(text));
+        column.append(text, withPoint.value_or(isAmbiguous ? NAN : NumberFormat{','}.readOrNan(text)));
     }
     for (const auto* others : {&encoding.targets, &encoding.clock}) {
         for (const Feature& other : *others) {
             if (Column& column = table.columns[other.position]; column.size() == 0) {
                 column.name = other.name;
-                column.append({}, std::nullopt);
+                column.append({});
             }
         }
     }

@@ -38,7 +38,8 @@ Path zipWith(std::initializer_list<const char*> parts, std::string_view bytes) {
 void readAs(std::string_view target, std::string_view bytes) {
     const Request request{.settings = {}, .targets = Targets::Skipped};
     if (target == "table") {
-        prepareDataset(parseTable(decodeText(std::string(bytes)), request.progress), {});
+        prepareDataset(parseTable(viewOf(decodeText(QByteArrayView(bytes).toByteArray())), request.progress),
+                       {});
     } else if (target == "fann") {
         parseFann(bytes);
     } else if (target == "xlsx") {
