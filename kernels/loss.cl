@@ -7,6 +7,11 @@ INLINE Vec output_loss(uint function, Vec output, Vec target, Vec* answer, Vec* 
         *derivative = *answer - target;
         return LARGER(output, (Vec)(0.0f)) - output * target + log(1.0f + exp(-fabs(output)));
     }
+    if (function == LOSS_PERCEPTRON) {
+        *answer = output > 0.0f ? (Vec)(1.0f) : (Vec)(0.0f);
+        *derivative = *answer - target;
+        return *derivative * output;
+    }
     const Vec error = output - target;
     *answer = output;
     if (function == LOSS_HUBER) {

@@ -11,6 +11,12 @@ INLINE void run_light_task(const Context* c, const Op* op, Tile tile) {
         normalize_rows(c, op, tile);
     } else if (op->kind == OP_UNNORMALIZE) {
         unnormalize_rows(c, op, tile);
+    } else if (op->kind == OP_RADIAL) {
+        radiate(c, op, tile);
+    } else if (op->kind == OP_UNRADIAL) {
+        unradiate(c, op, tile);
+    } else if (op->kind == OP_RADIAL_GRADIENT) {
+        sum_radial_gradient(c, op, tile);
     } else if (is_thin(op) && op->kind != OP_FORWARD) {
         learn_thin(c, op, tile);
 #if GROUP == 1

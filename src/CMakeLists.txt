@@ -28,4 +28,4 @@ epochscope_resources(epochscope-cli workloads workloads.json)
 
 epochscope_library(studio studio PUBLIC epochscope_workflow Qt6::Gui)
 set_target_properties(epochscope_studio PROPERTIES AUTOMOC ON)
-epochscope_resources(epochscope_studio examples "examples/*.json")
+epochscope_resources(epochscope_studio examples "examples/*.json" "classics/*.json" "lessons/*.json")

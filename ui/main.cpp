@@ -20,7 +20,7 @@ void declareOptions(QCommandLineParser& parser) {
     parser.addVersionOption();
     parser.addPositionalArgument("file", QObject::tr("Data, a design or a project."), "[file]");
     parser.addOptions({
-        {"example", QObject::tr("Open one of the gallery's examples, such as spirals."), "name"},
+        {"example", QObject::tr("Open one of the gallery's examples or lessons, such as spirals."), "name"},
         {"device", QObject::tr("auto, gpu, cpu, a number from `epochscope-cli devices`, or part of a name."),
          "device", "auto"},
         {"train", QObject::tr("Start training at once.")},
@@ -39,12 +39,14 @@ QString fileToOpen(const QCommandLineParser& parser) {
         throw InputError("Give only one file or example.");
     }
     QStringList names;
-    for (const studio::Example& example :
-         parser.isSet("example") ? studio::examples() : std::vector<studio::Example>()) {
-        if (example.name == parser.value("example")) {
-            return qString(example.file);
+    for (const char* shelf :
+         std::span(studio::shelves).first(parser.isSet("example") ? studio::shelves.size() : 0)) {
+        for (const studio::Example& example : studio::examples(shelf)) {
+            if (example.name == parser.value("example")) {
+                return qString(example.file);
+            }
+            names << example.name;
         }
-        names << example.name;
     }
     if (parser.isSet("example")) {
         throw InputError("There is no such example. Choose from: " + names.join(", ").toStdString() + ".");

@@ -13,7 +13,9 @@ enum Purpose {
     PURPOSE_SPLIT,
     PURPOSE_GENERATOR,
     PURPOSE_AUGMENT,
-    PURPOSE_DROPOUT
+    PURPOSE_DROPOUT,
+    PURPOSE_CENTRES,
+    PURPOSE_RECALL
 };
 
 static inline unsigned scramble(unsigned bits) {

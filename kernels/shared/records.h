@@ -27,21 +27,24 @@ enum OpKind {
     OP_GATHER_INPUTS,  // out = the pass's samples
     OP_GATHER_TARGETS, // out = their targets
     OP_FORWARD,        // out = activation(a · b), slopes = its derivative
-    OP_LOSS,          // scores outputs a against the targets; out = softmax's deltas, or answers in inference
-    OP_BACKWARD,      // out = (a · bᵀ) × the slopes that out held
-    OP_LEARN,         // the weights in out take the optimiser's step along aᵀ · b
-    OP_GRADIENT,      // the same product, added to the stored gradient of out
-    OP_SQUARES,       // out = sums of the squares of chunks of a
-    OP_SUM,           // out = sums of chunks of a
-    OP_UPDATE,        // the weights in out take a step along their stored gradient; a = its norm²
-    OP_POOL,          // out = the largest or the mean of each window of a; b = where the largest was
-    OP_UNPOOL,        // the way back, from deltas a
-    OP_DROPOUT,       // silences values of a, and their slopes, in place
-    OP_NORMALIZE,     // out = activation(a, normalised with the sums in targets and the weights b)
-    OP_UNNORMALIZE,   // the way back, from the deltas in slopes
-    OP_MOMENTS,       // out = for each slice of pixels, the sums that a norm needs of a
-    OP_DELTA_MOMENTS, // the same for the way back, of the deltas in slopes
-    OP_ADD_SLICES     // ends as OP_GRADIENT or OP_LEARN does, with the sum of the slices of a
+    OP_LOSS,        // scores outputs a against the targets; out = softmax's deltas, or answers in inference
+    OP_BACKWARD,    // out = (a · bᵀ) × the slopes that out held
+    OP_LEARN,       // the weights in out take the optimiser's step along aᵀ · b
+    OP_GRADIENT,    // the same product, added to the stored gradient of out
+    OP_SQUARES,     // out = sums of the squares of chunks of a
+    OP_SUM,         // out = sums of chunks of a
+    OP_UPDATE,      // the weights in out take a step along their stored gradient; a = its norm²
+    OP_POOL,        // out = the largest or the mean of each window of a; b = where the largest was
+    OP_UNPOOL,      // the way back, from deltas a
+    OP_DROPOUT,     // silences values of a, and their slopes, in place
+    OP_NORMALIZE,   // out = activation(a, normalised with the sums in targets and the weights b)
+    OP_UNNORMALIZE, // the way back, from the deltas in slopes
+    OP_RADIAL,      // out = bumps around the centres in b, at the points a
+    OP_UNRADIAL,    // the way back, from deltas a, to the points in targets
+    OP_RADIAL_GRADIENT, // out = the gradient of b, from the deltas in slopes
+    OP_MOMENTS,         // out = for each slice of pixels, the sums that a norm needs of a
+    OP_DELTA_MOMENTS,   // the same for the way back, of the deltas in slopes
+    OP_ADD_SLICES       // ends as OP_GRADIENT or OP_LEARN does, with the sum of the slices of a
 };
 
 enum OpFlag {

@@ -67,6 +67,15 @@ void DesignOptions::addDataOptionsTo(CLI::App& command) {
     addColumns(
         "--group", [this](const Columns& columns) { m_patch["data"]["groups"] = columns; },
         "Keeps rows with the same value on one side of the split.");
+    command
+        .add_option_function<Columns>(
+            "--features", [this](const Columns& names) { m_patch["data"]["features"] = names; },
+            "For one or two numeric inputs, what the network sees of them: some of " +
+                listNames(choicesOf(Term{})) + ", with commas.")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("NAMES")
+        ->group("Data");
     addColumns("--ignore", choose("role", "ignored"), "Leaves a column out.");
     addColumns("--input", choose("role", "input"), "Uses a column that would be left out.");
     addColumns("--number", choose("type", "number"), "Reads a column as numbers, and its words as missing.");

@@ -12,7 +12,7 @@
 namespace epochscope::cli {
 namespace {
 
-struct Options {
+struct InspectOptions {
     std::string input;
     DesignOptions design;
     bool asJson = false;
@@ -94,7 +94,7 @@ void print(const Json& found) {
     }
 }
 
-void inspect(const Options& options) {
+void inspect(const InspectOptions& options) {
     Design design;
     applyJson(options.design.appliedTo(designJsonFor(options.input)), design);
     const Found found = readSource(design.data, [](double) {});
@@ -111,7 +111,7 @@ void inspect(const Options& options) {
 } // namespace
 
 void addInspectCommand(CLI::App& app) {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<InspectOptions>();
     CLI::App* command =
         app.add_subcommand("inspect", "Show what some data holds, and what `train` would guess about it.");
     command->add_option("data", options->input, "A table, images or a design.")->required();

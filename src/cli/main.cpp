@@ -21,6 +21,7 @@ ExitStatus run(int argc, char** argv) {
     addInspectCommand(app);
     addTrainCommand(app);
     addPredictCommand(app);
+    addCheckCommand(app);
     addBenchCommand(app);
     try {
         app.parse(argc, argv);

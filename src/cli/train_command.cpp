@@ -15,7 +15,7 @@
 namespace epochscope::cli {
 namespace {
 
-struct Options {
+struct TrainOptions {
     std::string input;
     std::string project;
     std::string device;
@@ -82,11 +82,15 @@ void announceDesign(const Opened& opened) {
                              layersText(opened.design.hidden), network.outputs(), network.weightCount());
 }
 
-void train(const Options& options) {
+void train(const TrainOptions& options) {
     const Json design = options.design.appliedTo(designJsonFor(options.input));
     // A GPU's driver takes about as long to start as a large file takes to read.
     auto starting = std::async(std::launch::async, [&] { return openDevice(options.device); });
     const Opened opened = openDesign(design, [](double) {});
+    if (opened.design.hopfield) {
+        throw InputError(options.input +
+                         ": A Hopfield network is not trained in steps. Open it in the studio.");
+    }
     const Path input = options.input;
     const std::string name =
         kindOf(input) == FileKind::Design ? pathText(input.stem()) : dataName(opened.design.data);
@@ -137,7 +141,7 @@ void train(const Options& options) {
 } // namespace
 
 void addTrainCommand(CLI::App& app) {
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<TrainOptions>();
     CLI::App* command = app.add_subcommand(
         "train",
         "Train a network and add the run to a project. Whatever is left out is chosen from the data.");

@@ -50,19 +50,26 @@ const Kernels& Backend::kernelsFor(Precision wanted, bool forImages) {
 }
 
 std::unique_ptr<Model> Backend::createModel(const Network& network, const TrainingSettings& settings,
-                                            Schedule schedule) {
+                                            Schedule schedule, Use use) {
     // A refusal should not wait for the compiler.
     validate(network);
     validateSettings(settings);
-    DeviceMemory::expectRoom(*m_queue, MemoryLayout(network, settings, m_candidates.front().variant));
+    DeviceMemory::expectRoom(*m_queue, MemoryLayout(network, settings, m_candidates.front().variant, use));
     // The data alone decides, so that no edit of the layers waits for another program.
     const bool forImages = network.inputShape().isImage();
     return std::make_unique<Model>(kernelsFor(settings.precision, forImages),
-                                   kernelsFor(Precision::Fp32, forImages), network, settings, schedule);
+                                   kernelsFor(Precision::Fp32, forImages), network, settings, schedule, use);
 }
 
 DeviceSamples Backend::upload(std::shared_ptr<const Samples> samples) const {
     return {m_queue, std::move(samples)};
+}
+
+Recall Backend::recall(const Hopfield& network) {
+    if (!m_hopfield) {
+        m_hopfield = buildHopfieldKernels(m_queue, m_cache);
+    }
+    return recallWith(*m_hopfield, network);
 }
 
 const Variant& Backend::variantFor(Precision wanted, bool forImages) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model.h"
+#include "engine/recall.h"
 #include "engine/variant.h"
 #include "opencl/program_cache.h"
 
@@ -18,8 +19,11 @@ public:
 
     /// Builds and checks kernels the first time they are needed. Throws a DeviceError if none work.
     std::unique_ptr<Model> createModel(const Network& network, const TrainingSettings& settings,
-                                       Schedule schedule = Schedule::Automatic);
+                                       Schedule schedule = Schedule::Automatic, Use use = Use::Training);
     [[nodiscard]] DeviceSamples upload(std::shared_ptr<const Samples> samples) const;
+
+    /// Stores the patterns, and lets the cue settle.
+    Recall recall(const Hopfield& network);
 
     /// The variant that trains at `wanted`, or at fp32 where the device cannot.
     const Variant& variantFor(Precision wanted, bool forImages = false);
@@ -40,6 +44,7 @@ private:
     ProgramCache m_cache;
     std::vector<Candidate> m_candidates;
     std::vector<std::string> m_notes;
+    std::shared_ptr<const HopfieldKernels> m_hopfield;
 };
 
 } // namespace epochscope

@@ -17,7 +17,8 @@ double workOf(const Op& op) {
     if (isReduction(op)) {
         return epilogue * op.depth * std::max(op.image.samples, 1U) * op.rows * op.columns;
     }
-    return (isProduct(op) ? op.depth + epilogue : epilogue) * round_up(op.rows, blockRows) * op.columns;
+    return (isProduct(op) || op.kind >= OP_RADIAL ? op.depth + epilogue : epilogue) *
+           round_up(op.rows, blockRows) * op.columns;
 }
 
 class CpuTiling final : public Tiling {

@@ -45,9 +45,21 @@ unsigned trainingRows(const std::vector<Node>& nodes, const std::vector<Tensor>&
     return rows;
 }
 
+/// Drops the ops that change the weights at `start`, and those that only serve them.
+void dropOpsInto(PassOps& ops, unsigned start) {
+    const auto into = [](unsigned place) { return [place](const Op& op) { return op.out.start == place; }; };
+    if (const auto merge = std::ranges::find_if(ops.merges, into(start)); merge != ops.merges.end()) {
+        std::erase_if(ops.gradients, into(merge->a.start));
+    }
+    for (Ops* list : {&ops.gradients, &ops.merges, &ops.updates}) {
+        std::erase_if(*list, into(start));
+    }
+}
+
 } // namespace
 
-MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& settings, const Variant& variant)
+MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& settings, const Variant& variant,
+                           Use use)
     : nodes(nodesOf(network)) {
     const auto fill = [&](Workspace& space, std::vector<Tensor> tensors, unsigned rows, bool trains) {
         space.tensors = std::move(tensors);
@@ -65,9 +77,11 @@ MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& setti
         }
         space.opsStart = arena.reserve(ops * sizeof(Op) / sizeof(float));
     };
-    const auto tensors = tensorsOf(nodes, variant, true);
-    const unsigned rows = trainingRows(nodes, tensors, settings.batch);
-    storesGradient = settings.clip > 0 || rows < settings.batch;
+    const bool isRead = use == Use::Reading;
+    const auto tensors = tensorsOf(nodes, variant, !isRead);
+    const unsigned rows = isRead ? settings.batch : trainingRows(nodes, tensors, settings.batch);
+    storesGradient = isRead || settings.clip > 0 || rows < settings.batch;
+    training.kept.resize(isRead ? tensors.size() : 0);
 
     // What a step touches comes first, within reach of the offsets that fit in an instruction.
     arena.reserve((sizeof(Burst) + maxBurstPasses * sizeof(Pass)) / sizeof(float));
@@ -77,8 +91,8 @@ MemoryLayout::MemoryLayout(const Network& network, const TrainingSettings& setti
     }
     fill(training, tensors, rows, true);
     const bool hasImages = tensors[1].shape.isImage();
-    fill(inference, tensors, rowsWithin(tensors, hasImages ? 128 : 32), false);
-    if (hasImages) {
+    fill(inference, tensors, rowsWithin(tensors, isRead ? 0 : (hasImages ? 128 : 32)), false);
+    if (hasImages && !isRead) {
         fill(inspection.emplace(), tensorsOf(nodes, variant, false), PANEL, false);
     }
     picks = arena.reserve(maxBurstRows);
@@ -92,7 +106,7 @@ void MemoryLayout::reserveWeights(const std::vector<Tensor>& tensors, const Vari
     for (const Node& node : nodes) {
         WeightBlock& block = weights.emplace_back();
         const Tensor& in = tensors[node.input];
-        if (node.kind == NodeKind::Dense) {
+        if (node.seesAll()) {
             block.spacing = in.spacing();
         } else if (node.kind == NodeKind::Convolution) {
             block.spacing = {in.shape.channels, round_up(in.shape.channels, runOf(in, variant))};
@@ -117,8 +131,14 @@ void MemoryLayout::reserveWeights(const std::vector<Tensor>& tensors, const Vari
     }
 }
 
-PassOps MemoryLayout::trainingOps(const TrainingSettings& settings) const {
+PassOps MemoryLayout::trainingOps(const TrainingSettings& settings,
+                                  const std::set<std::size_t>& frozenLayers) const {
     PassOps ops = training.ops;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        if (frozenLayers.contains(nodes[i].layer) && nodes[i].weightRows() > 0) {
+            dropOpsInto(ops, weights[i].matrix.start);
+        }
+    }
     const unsigned flags = liveFlags(settings);
     for (Ops* list : {&ops.gradients, &ops.merges, &ops.updates}) {
         for (Op& op : *list) {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "engine/arena.h"
+#include "engine/step_reading.h"
 #include "engine/workspace.h"
 #include "network/training_settings.h"
+
+#include <set>
 
 namespace epochscope {
 
@@ -16,17 +19,20 @@ struct SumLevel {
 /// Offsets are meaningless if `bytes()` is more than a buffer can hold.
 struct MemoryLayout {
     /// Throws an InputError if the network cannot train with such a batch.
-    MemoryLayout(const Network& network, const TrainingSettings& settings, const Variant& variant);
+    MemoryLayout(const Network& network, const TrainingSettings& settings, const Variant& variant,
+                 Use use = Use::Training);
 
     [[nodiscard]] std::uint64_t bytes() const { return arena.floats() * sizeof(float); }
-    /// The training ops, with the flags that follow from live settings.
-    [[nodiscard]] PassOps trainingOps(const TrainingSettings& settings) const;
+    /// The training ops, with the flags that follow from live settings, and without those that would change a
+    /// frozen layer.
+    [[nodiscard]] PassOps trainingOps(const TrainingSettings& settings,
+                                      const std::set<std::size_t>& frozenLayers = {}) const;
 
     std::vector<Node> nodes;
     std::vector<WeightBlock> weights; ///< For each node.
     unsigned stateStart = 0;
     unsigned stateStride = 0;
-    bool storesGradient = false;      ///< For clipping, or for a batch of several passes.
+    bool storesGradient = false;      ///< For clipping, for a batch of several passes, or to be read.
     std::vector<SumLevel> normLevels; ///< From the gradient itself down to one number. Only for clipping.
     Workspace training;
     Workspace inference;

@@ -74,12 +74,12 @@ void forEachBlock(const MemoryLayout& layout, StateArray array, auto values, con
 } // namespace
 
 Model::Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings,
-             Schedule schedule)
+             Schedule schedule, Use use)
     : m_network(std::move(network)), m_settings(settings) {
     validate(m_network);
     validateSettings(m_settings);
-    m_memory =
-        std::make_unique<DeviceMemory>(training.queue, MemoryLayout(m_network, settings, training.variant));
+    m_memory = std::make_unique<DeviceMemory>(training.queue,
+                                              MemoryLayout(m_network, settings, training.variant, use));
     const auto runnerOf = [&](const Workspace& space) {
         return std::make_unique<PlanRunner>(exact, *m_memory, space, space.ops, Schedule::Launches);
     };
@@ -92,7 +92,7 @@ Model::Model(const Kernels& training, const Kernels& exact, Network network, con
 void Model::planTraining(const Kernels& kernels, Schedule schedule) {
     const MemoryLayout& layout = m_memory->layout();
     m_training = std::make_unique<PlanRunner>(kernels, *m_memory, layout.training,
-                                              layout.trainingOps(m_settings), schedule);
+                                              layout.trainingOps(m_settings, m_frozenLayers), schedule);
     m_specializer = std::make_unique<Specializer>(kernels, m_training->plan());
 }
 
@@ -118,6 +118,17 @@ void Model::retune(const TrainingSettings& settings) {
     if (liveFlags(std::exchange(m_settings, settings)) != liveFlags(settings)) {
         planTraining(m_specializer->general(), schedule());
     }
+}
+
+void Model::freeze(std::set<std::size_t> layers) {
+    if (std::exchange(m_frozenLayers, std::move(layers)) == m_frozenLayers) {
+        return;
+    }
+    // A frozen layer's last gradient must not count in the norm for ever.
+    if (m_memory->layout().storesGradient) {
+        writeState(STATE_GRADIENT, {});
+    }
+    planTraining(m_specializer->general(), schedule());
 }
 
 void Model::setClassWeights(const std::vector<float>& weights) {

@@ -5,6 +5,7 @@
 #include "engine/schedule.h"
 #include "engine/score.h"
 #include "engine/stage_time.h"
+#include "engine/step_reading.h"
 #include "engine/urgency.h"
 #include "engine/variant.h"
 #include "network/nodes.h"
@@ -12,6 +13,7 @@
 #include "shared/records.h"
 
 #include <memory>
+#include <set>
 #include <span>
 
 namespace epochscope {
@@ -30,7 +32,7 @@ class Model {
 public:
     /// Its weights are zero until `load`. Inference always runs on `exact`, which works in fp32.
     Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings,
-          Schedule schedule = Schedule::Automatic);
+          Schedule schedule = Schedule::Automatic, Use use = Use::Training);
     Model(const Model&) = delete;
     Model& operator=(const Model&) = delete;
     ~Model();
@@ -44,6 +46,10 @@ public:
 
     /// Changes the settings that are live. The others must be as they were.
     void retune(const TrainingSettings& settings);
+
+    /// The weights of these layers stay as they are.
+    void freeze(std::set<std::size_t> layers);
+    [[nodiscard]] const std::set<std::size_t>& frozenLayers() const { return m_frozenLayers; }
 
     /// A weight for each class. A model whose settings ask for them needs this before it trains.
     void setClassWeights(const std::vector<float>& weights);
@@ -67,6 +73,12 @@ public:
     /// Trains for a few steps at `rate` and times their stages. The schedule must be Launches.
     std::vector<StageTime> profile(const DeviceSamples& data, double rate);
 
+    /// After a step of a model for `Use::Reading`: what became of one row of its batch, in each tensor.
+    [[nodiscard]] std::vector<TensorReading> readStep(unsigned row, unsigned batchRows) const;
+    /// After such a step: the loss of each row, and the gradient of their mean.
+    [[nodiscard]] std::vector<float> rowLosses(unsigned batchRows) const;
+    [[nodiscard]] std::vector<float> gradient() const { return readState(records::STATE_GRADIENT); }
+
     Score evaluate(const DeviceSamples& data);
 
     /// For each row, its class probabilities or its outputs.
@@ -88,6 +100,7 @@ private:
     Network m_network;
     TrainingSettings m_settings;
     std::uint64_t m_step = 0;
+    std::set<std::size_t> m_frozenLayers;
     std::unique_ptr<DeviceMemory> m_memory;
     std::unique_ptr<PlanRunner> m_training;
     std::unique_ptr<PlanRunner> m_inference;

@@ -133,10 +133,11 @@ private:
 } // namespace
 
 std::string describe(const Plan& plan, const Stage& stage) {
-    static constexpr std::array names{"gather",  "targets",       "forward",   "loss",      "backward",
-                                      "learn",   "gradient",      "squares",   "sum",       "update",
-                                      "pool",    "unpool",        "dropout",   "normalise", "unnormalise",
-                                      "moments", "delta moments", "add slices"};
+    static constexpr std::array names{
+        "gather",   "targets",       "forward",     "loss",   "backward", "learn",
+        "gradient", "squares",       "sum",         "update", "pool",     "unpool",
+        "dropout",  "normalise",     "unnormalise", "radial", "unradial", "radial gradient",
+        "moments",  "delta moments", "add slices"};
     static_assert(names.size() == OP_ADD_SLICES + 1);
     std::string text;
     for (const Op& op : std::span(plan.ops).subspan(stage.firstOp, stage.ops)) {

@@ -18,7 +18,7 @@ bool canFold(const Node& convolution, const Node& pool) {
 bool takesPlainInput(const std::vector<Node>& nodes, const std::vector<Tensor>& tensors,
                      const Variant& variant) {
     return std::ranges::all_of(nodes, [&](const Node& node) {
-        const bool suits = node.kind == NodeKind::Dense || node.kind == NodeKind::Dropout ||
+        const bool suits = node.seesAll() || node.kind == NodeKind::Dropout ||
                            (node.kind == NodeKind::Convolution && variant.body == TileBody::CpuVectors);
         return (suits || tensors[node.input].owner != 0) &&
                (!node.addend || tensors[*node.addend].owner != 0);

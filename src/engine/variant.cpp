@@ -44,6 +44,7 @@ std::vector<std::string_view> filesOf(const Variant& variant) {
                                         "pooling.cl",
                                         "dropout.cl",
                                         "norm.cl",
+                                        "radial.cl",
                                         "thin.cl",
                                         "reduce.cl",
                                         "gather.cl",

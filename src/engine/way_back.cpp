@@ -36,6 +36,9 @@ public:
             op.slopes = op.a;
             op.a = forward.a;
             op.targets = forward.targets;
+        } else if (node.kind == NodeKind::Radial) {
+            op.kind = OP_UNRADIAL;
+            op.targets = forward.a;
         } else if (node.kind != NodeKind::Dense) {
             op.kind = OP_UNPOOL;
             op.flags |= forward.flags & FLAG_AVERAGES;
@@ -113,6 +116,7 @@ void addLearning(const Site& site, const Ops& forward, Optimizer optimizer) {
     PassOps& ops = site.space.ops;
     Ops sliced;
     Ops normMerges;
+    Ops radialMerges;
     for (std::size_t i = 0; i < layout.nodes.size(); ++i) {
         const Node& node = layout.nodes[i];
         if (node.weightRows() == 0) {
@@ -124,7 +128,7 @@ void addLearning(const Site& site, const Ops& forward, Optimizer optimizer) {
                        site.space.deltas[i + 1]);
         op.function = static_cast<unsigned>(optimizer);
         op.state_stride = layout.stateStride;
-        op.decayed_rows = node.isProduct() ? rows - (node.hasBias ? 1 : 0) : 0;
+        op.decayed_rows = node.decays() ? rows - (node.hasBias ? 1 : 0) : 0;
         if (layout.storesGradient) {
             Op& update = ops.updates.emplace_back(op);
             update.kind = OP_UPDATE;
@@ -140,6 +144,15 @@ void addLearning(const Site& site, const Ops& forward, Optimizer optimizer) {
         if (node.kind == NodeKind::Convolution) {
             sliced.push_back(wholeGradient(forward[i], op.b));
             ops.merges.push_back(op);
+        } else if (node.kind == NodeKind::Radial) {
+            // A width's gradient needs all of its centre, so none may move before the last is summed.
+            Op& gradient =
+                ops.gradients.emplace_back(makeOp(OP_RADIAL_GRADIENT, 0, {rows, op.columns, op.depth},
+                                                  site.arena.reserveMatrix(rows, op.columns), op.a, op.out));
+            gradient.slopes = op.b;
+            op.depth = 1;
+            op.a = gradient.out;
+            radialMerges.push_back(op);
         } else {
             op.depth = 1;
             op.a = {forward[i].targets.start + 2 * PANEL, forward[i].targets.panel_stride, 0};
@@ -147,6 +160,7 @@ void addLearning(const Site& site, const Ops& forward, Optimizer optimizer) {
         }
     }
     slice(site, sliced, ops.merges);
+    ops.merges.insert(ops.merges.end(), radialMerges.begin(), radialMerges.end());
     // The long tasks start first.
     ops.gradients.insert(ops.gradients.begin(), sliced.begin(), sliced.end());
     // A norm's sums are complete before the other gradients start.

@@ -95,10 +95,29 @@ Op forwardOp(const Site& site, std::size_t index) {
         op.function = static_cast<unsigned>(index);
         op.depth = static_cast<unsigned>(std::ldexp(node.rate, 24));
         op.scale = std::bit_cast<unsigned>(static_cast<float>(1 / (1 - node.rate)));
+    } else if (node.kind == NodeKind::Radial) {
+        op.kind = OP_RADIAL;
     } else if (node.kind != NodeKind::Dense) {
         completePool(site, node, op);
     }
     return op;
+}
+
+/// Runs the op twice more, so that the very kernels that train also give what lies between their steps.
+void addKeeping(const Site& site, std::size_t tensor, Op op) {
+    const auto reserve = [&] {
+        return site.arena.reserveMatrix(site.space.rows,
+                                        site.space.tensors[tensor].columns() + 1 + imageMargin);
+    };
+    const Workspace::Kept& kept = site.space.kept[tensor] = {reserve(), reserve(), reserve(), op.targets};
+    op.flags &= ~unsigned{FLAG_NO_SLOPES};
+    op.out = kept.activations;
+    op.slopes = kept.slopes;
+    site.space.ops.rows.push_back(op);
+    op.flags |= FLAG_NO_SLOPES;
+    op.function = static_cast<unsigned>(Activation::Linear);
+    op.out = kept.sums;
+    site.space.ops.rows.push_back(op);
 }
 
 } // namespace
@@ -122,6 +141,9 @@ Ops addWayForward(const Site& site) {
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         if (nodes[i].kind == NodeKind::Dropout ? site.trains : !space.tensors[i + 1].isPooled) {
             ofNodes[i] = forwardOp(site, i);
+            if (!space.kept.empty() && nodes[i].kind != NodeKind::Dropout) {
+                addKeeping(site, i + 1, ofNodes[i]);
+            }
             space.ops.rows.push_back(ofNodes[i]);
         }
     }

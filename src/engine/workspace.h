@@ -22,12 +22,21 @@ struct Workspace {
         std::function<WindowTable()> make;
     };
 
+    /// What a step would otherwise overwrite, or never store, on its way to a tensor.
+    struct Kept {
+        records::Matrix sums{};
+        records::Matrix activations{};
+        records::Matrix slopes{};
+        records::Matrix moments{}; ///< A norm's sums over the batch.
+    };
+
     unsigned rows = 0;
     unsigned maxPasses = 0; ///< In one burst.
     std::vector<Tensor> tensors;
     records::Matrix targets{};
     std::vector<records::Matrix> values; ///< For each tensor.
     std::vector<records::Matrix> deltas; ///< Inference has only the last, for its answers.
+    std::vector<Kept> kept; ///< For each tensor, in a model that is there to be read. Else empty.
     std::vector<Table> tables;
     PassOps ops;
     unsigned opsStart = 0; ///< Where the planned ops are kept.

@@ -15,12 +15,21 @@ double boundFor(Initialization initialization, const Node& node, const Layer& la
     if (initialization == Initialization::Zero) {
         return 0;
     }
+    if (node.kind == NodeKind::Radial) {
+        return 1;
+    }
     if (initialization == Initialization::Uniform) {
         return 0.5;
     }
     const bool he =
         initialization == Initialization::He || (initialization == Initialization::Automatic && rectifies);
     return std::sqrt(6.0 / (node.fanIn() + (he ? 0 : node.window.taps() * node.out.channels)));
+}
+
+/// About the distance between neighbours, if the centres were spread evenly over standardised inputs.
+float logWidthOf(const Node& radial) {
+    const double spread = std::min(1.5 / std::pow(radial.out.channels, 1.0 / radial.fanIn()), 0.6);
+    return static_cast<float>(std::log(spread * std::sqrt(radial.fanIn())));
 }
 
 } // namespace
@@ -41,7 +50,8 @@ std::vector<float> initialWeights(const Network& network, Initialization initial
             for (unsigned i = 0; i < node.fanIn() * units; ++i) {
                 weights.push_back(static_cast<float>(bound * (2.0 * counter::random_unit(key, i) - 1)));
             }
-            weights.resize(node.firstWeight + node.weightCount());
+            weights.resize(node.firstWeight + node.weightCount(),
+                           node.kind == NodeKind::Radial ? logWidthOf(node) : 0);
         }
     }
     return weights;

@@ -67,6 +67,13 @@ void expectObject(const Json& json, const std::string& what, const std::vector<s
     }
 }
 
+const Json& expectList(const Json& json, const std::string& key, std::size_t most) {
+    if (!json.is_array() || json.size() > most) {
+        throw InputError(fmt::format("{} must be a list in [ ], of at most {} items.", key, most), key);
+    }
+    return json;
+}
+
 std::string readText(const Json& json, const std::string& key) {
     if (!json.is_string()) {
         throw InputError(key + " must be text in quotes.", key);

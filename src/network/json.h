@@ -25,6 +25,25 @@ std::string readText(const Json& json, const std::string& key);
 double readSetting(const Json& json, const SettingInfo& setting);
 Json settingJson(const SettingInfo& setting, double value);
 
+/// Requires a list of at most `most` items.
+const Json& expectList(const Json& json, const std::string& key, std::size_t most);
+
+template <class Enum> std::vector<Enum> readChoices(const Json& json, const std::string& key) {
+    std::vector<Enum> values;
+    for (const Json& name : expectList(json, key, choicesOf(Enum{}).size())) {
+        values.push_back(parseChoice<Enum>(readText(name, key), key));
+    }
+    return values;
+}
+
+template <class Enum> Json choicesJson(const std::vector<Enum>& values) {
+    Json names = Json::array();
+    for (const Enum value : values) {
+        names.push_back(describe(value).name);
+    }
+    return names;
+}
+
 /// Each layer is a size, a word such as "conv32x3", or an object. `activation` is their default.
 std::vector<Layer> readLayers(const Json& json, Activation activation);
 Json layersJson(const std::vector<Layer>& layers);

@@ -20,7 +20,7 @@ Choices choicesOf(Activation) {
 }
 
 Choices choicesOf(LayerKind) {
-    static constexpr std::array<Choice, 8> choices{{
+    static constexpr std::array<Choice, 9> choices{{
         {"dense", "Dense",
          "Every neuron sees every input. Deeper networks build complex shapes from simple ones."},
         {"conv", "Convolution",
@@ -37,6 +37,9 @@ Choices choicesOf(LayerKind) {
         {"res", "Residual",
          "Two normalised layers whose input is added to their output, so that gradients "
          "reach the start of a deep network. Convolutions on an image, otherwise dense."},
+        {"rbf", "Radial",
+         "Radial basis functions: each neuron is a bump with a centre and a width, and answers only near its "
+         "centre."},
     }};
     return choices;
 }
@@ -51,6 +54,8 @@ Layer Layer::usual(LayerKind kind) {
     case LayerKind::MaxPool:
     case LayerKind::AveragePool:
         return {.kind = kind, .size = 2, .stride = 2};
+    case LayerKind::Radial:
+        return {.units = 8, .kind = kind};
     case LayerKind::Dropout:
         return {.kind = kind, .rate = 0.25};
     default:
@@ -82,7 +87,7 @@ Settings<Layer> Layer::settings() {
 bool Layer::has(std::string_view key) const {
     using enum LayerKind;
     if (key == "units" || key == "activation") {
-        return kind == Dense || kind == Convolution || kind == Residual;
+        return kind == Dense || kind == Convolution || kind == Residual || (kind == Radial && key == "units");
     }
     if (key == "size" || key == "stride") {
         return kind == Convolution || kind == Residual || kind == MaxPool || kind == AveragePool;

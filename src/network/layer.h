@@ -7,7 +7,8 @@
 
 namespace epochscope {
 
-enum class Activation : std::uint8_t { Sigmoid, Tanh, Relu, LeakyRelu, Gelu, Sine, Linear };
+/// The last is no choice: only a radial layer has it.
+enum class Activation : std::uint8_t { Sigmoid, Tanh, Relu, LeakyRelu, Gelu, Sine, Linear, Exponential };
 enum class LayerKind : std::uint8_t {
     Dense,
     Convolution,
@@ -16,7 +17,8 @@ enum class LayerKind : std::uint8_t {
     GlobalPool,
     Norm,
     Dropout,
-    Residual
+    Residual,
+    Radial
 };
 
 Choices choicesOf(Activation);

@@ -61,7 +61,7 @@ Layer parseLayer(std::string_view word, Activation activation) {
     }
     throw InputError(quoted(word) +
                          " is not a layer. List sizes such as 256,128, or conv32x3, pool, avgpool, "
-                         "globalpool, norm, dropout0.25 and res64, or type none.",
+                         "globalpool, norm, dropout0.25, res64 and rbf8, or type none.",
                      "layers");
 }
 

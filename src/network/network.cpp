@@ -11,13 +11,16 @@
 namespace epochscope {
 
 Choices choicesOf(Loss) {
-    static constexpr std::array<Choice, 4> choices{{
+    static constexpr std::array<Choice, 5> choices{{
         {"cross-entropy", "Cross-entropy",
          "Softmax turns the outputs into probabilities that add up to 1. For classes."},
         {"binary-cross-entropy", "Binary cross-entropy",
          "Each output answers yes or no on its own. Two classes need only one output."},
         {"mse", "Squared error", "The mean squared difference between outputs and targets."},
         {"huber", "Huber", "Squared for errors up to 1 and linear beyond, so outliers pull less."},
+        {"perceptron", "Perceptron",
+         "One output answers yes or no, and learns only from mistakes. With plain SGD and a batch of 1, this "
+         "is the perceptron's own rule."},
     }};
     return choices;
 }
@@ -73,6 +76,11 @@ void validate(const Network& network) {
 }
 
 void validateLoss(const Network& network) {
+    if (network.loss == Loss::Perceptron && !(network.classifies && network.outputs() == 1 &&
+                                              network.layers.back().activation == Activation::Linear)) {
+        throw InputError(
+            "A perceptron tells two classes apart, with one linear output. Use another loss here.", "loss");
+    }
     if (takesLogits(network.loss) && !network.classifies) {
         throw InputError(
             "Cross-entropy needs classes, and this target is a number. Use the loss mse or huber.", "loss");

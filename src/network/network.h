@@ -8,13 +8,13 @@
 
 namespace epochscope {
 
-enum class Loss : std::uint8_t { CrossEntropy, BinaryCrossEntropy, Mse, Huber };
+enum class Loss : std::uint8_t { CrossEntropy, BinaryCrossEntropy, Mse, Huber, Perceptron };
 
 Choices choicesOf(Loss);
 
-/// Cross-entropies take the output layer's plain sums, and need classes.
+/// These take the output layer's plain sums, and need classes.
 inline bool takesLogits(Loss loss) {
-    return loss == Loss::CrossEntropy || loss == Loss::BinaryCrossEntropy;
+    return loss != Loss::Mse && loss != Loss::Huber;
 }
 
 constexpr unsigned maxHiddenLayers = 1000;

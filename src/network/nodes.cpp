@@ -66,6 +66,9 @@ public:
         case LayerKind::Dropout:
             addNode(NodeKind::Dropout, last(), out).rate = layer.rate;
             break;
+        case LayerKind::Radial:
+            addNode(NodeKind::Radial, last(), out).activation = Activation::Exponential;
+            break;
         case LayerKind::Residual:
             addResidual(layer);
         }
@@ -134,7 +137,8 @@ Shape outputShape(const Layer& layer, Shape in) {
     if (layer.kind == LayerKind::Norm || layer.kind == LayerKind::Dropout) {
         return in;
     }
-    if (layer.kind == LayerKind::Dense || (layer.kind == LayerKind::Residual && !in.isImage())) {
+    if (layer.kind == LayerKind::Dense || layer.kind == LayerKind::Radial ||
+        (layer.kind == LayerKind::Residual && !in.isImage())) {
         return {layer.units};
     }
     if (!in.isImage()) {

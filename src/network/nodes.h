@@ -5,7 +5,7 @@
 
 namespace epochscope {
 
-enum class NodeKind : std::uint8_t { Dense, Convolution, MaxPool, AveragePool, Norm, Dropout };
+enum class NodeKind : std::uint8_t { Dense, Convolution, MaxPool, AveragePool, Norm, Dropout, Radial };
 
 /// A norm's weights. The running mean and variance, for inference, are not learnt but tracked.
 enum NormRow : std::uint8_t { ScaleRow, ShiftRow, MeanRow, VarianceRow, NormRows };
@@ -30,14 +30,19 @@ struct Node {
     std::optional<std::size_t> addend = {}; ///< A tensor that a norm adds before its activation.
     std::uint64_t firstWeight = 0;
 
-    [[nodiscard]] bool isProduct() const { return kind == NodeKind::Dense || kind == NodeKind::Convolution; }
+    [[nodiscard]] bool seesAll() const { return kind == NodeKind::Dense || kind == NodeKind::Radial; }
+    /// A radial node counts too: its weights are its centres, and its bias the logarithm of its width.
+    [[nodiscard]] bool isProduct() const { return seesAll() || kind == NodeKind::Convolution; }
     /// The values that one neuron sees: a convolution's by tap, then channel.
-    [[nodiscard]] unsigned fanIn() const {
-        return kind == NodeKind::Dense ? in.count() : window.taps() * in.channels;
-    }
+    [[nodiscard]] unsigned fanIn() const { return seesAll() ? in.count() : window.taps() * in.channels; }
     /// Rows of a weight for each output channel. A product has one for each value it sees, then its biases.
     [[nodiscard]] unsigned weightRows() const {
         return isProduct() ? fanIn() + (hasBias ? 1 : 0) : (kind == NodeKind::Norm ? NormRows : 0);
+    }
+    /// Whether L1 and L2 pull on its weights. They spare every bias.
+    [[nodiscard]] bool decays() const { return kind == NodeKind::Dense || kind == NodeKind::Convolution; }
+    [[nodiscard]] std::uint64_t weightAt(std::uint64_t row, std::uint64_t unit = 0) const {
+        return firstWeight + row * out.channels + unit;
     }
     [[nodiscard]] std::uint64_t weightCount() const { return std::uint64_t{weightRows()} * out.channels; }
 };

@@ -1,11 +1,13 @@
 #include "project/design.h"
 
+#include "project/held_data_json.h"
+
 #include <fmt/core.h>
 
 namespace epochscope {
 namespace {
 
-constexpr std::uint64_t maxDesignBytes = 1U << 20U;
+constexpr std::uint64_t maxDesignBytes = 4U << 20U;
 constexpr const char* versionKey = "epochscope-design";
 
 Path readPath(const Json& json, const std::string& key) {
@@ -63,7 +65,13 @@ Json columnJson(const ColumnChoice& choice) {
 }
 
 void applyData(const Json& json, DataSource& data) {
-    readSettings<DataSettings>(json, "\"data\"", data, {"file", "test", "targets", "groups", "columns"});
+    readSettings<DataSettings>(
+        json, "\"data\"", data,
+        {"file", "test", "targets", "groups", "columns", "features", "points", "table"});
+    data.features =
+        json.contains("features") ? readChoices<Term>(json["features"], "features") : data.features;
+    data.points = json.contains("points") ? readPoints(json["points"]) : data.points;
+    data.table = json.contains("table") ? readLines(json["table"], "table") : data.table;
     data.file = json.contains("file") ? readPath(json, "file") : data.file;
     data.test = json.contains("test") ? readPath(json, "test") : data.test;
     data.targets = json.contains("targets") ? readColumnList(json, "targets") : data.targets;
@@ -82,6 +90,15 @@ Json dataJson(const DataSource& data, const Path& folder) {
     }
     if (data.source == Source::File) {
         json["file"] = writePath(data.file, folder);
+    }
+    if (isDrawn(data.source)) {
+        json["points"] = pointsJson(data.points, data.source == Source::Points);
+    }
+    if (data.source == Source::Table) {
+        json["table"] = linesJson(data.table);
+    }
+    if (!data.features.empty()) {
+        json["features"] = choicesJson(data.features);
     }
     if (!data.test.empty()) {
         json["test"] = writePath(data.test, folder);
@@ -128,9 +145,9 @@ Json readDesignFile(const Path& file) {
 }
 
 void applyJson(const Json& json, Design& design) {
-    expectObject(
-        json, "The design",
-        {versionKey, "title", "about", "data", "layers", "activation", "output", "training", "pace"});
+    expectObject(json, "The design",
+                 {versionKey, "title", "about", "data", "layers", "activation", "output", "training", "pace",
+                  "weights", "hopfield", "lesson"});
     design.title = json.contains("title") ? readText(json["title"], "title") : design.title;
     design.about = json.contains("about") ? readText(json["about"], "about") : design.about;
     if (json.contains("data")) {
@@ -148,21 +165,43 @@ void applyJson(const Json& json, Design& design) {
     }
     design.pace =
         json.contains("pace") ? readSetting(json["pace"], {.key = "pace", .most = 1e9}) : design.pace;
+    design.weights = json.contains("weights") ? readWeights(json["weights"]) : design.weights;
+    design.hopfield = json.contains("hopfield")
+                          ? readHopfield(json["hopfield"], design.hopfield.value_or(Hopfield{}))
+                          : design.hopfield;
+    design.lesson = json.contains("lesson") ? readLesson(json["lesson"]) : design.lesson;
+    if (design.lesson && !(design.data.file.empty() && design.data.test.empty())) {
+        throw InputError(
+            "A lesson cannot name a file. Put its data into the lesson, as \"points\" or a \"table\".");
+    }
 }
 
 Json designJson(const Design& design, const Path& folder) {
-    return {{versionKey, designFormatVersion},
-            {"title", design.title},
-            {"about", design.about},
-            {"data", dataJson(design.data, folder)},
-            {"layers", layersJson(design.hidden)},
-            {"output", describe(design.output).name},
-            {"training", settingsJson(design.training)},
-            {"pace", design.pace}};
+    Json json{{versionKey, designFormatVersion}, {"title", design.title}, {"about", design.about}};
+    if (design.hopfield) {
+        json["hopfield"] = hopfieldJson(*design.hopfield);
+    } else {
+        json.update({{"data", dataJson(design.data, folder)},
+                     {"layers", layersJson(design.hidden)},
+                     {"output", describe(design.output).name},
+                     {"training", settingsJson(design.training)},
+                     {"pace", design.pace}});
+    }
+    if (!design.weights.empty()) {
+        json["weights"] = design.weights;
+    }
+    if (design.lesson) {
+        json["lesson"] = lessonJson(*design.lesson);
+    }
+    return json;
 }
 
 void saveDesign(const Design& design, const Path& file) {
-    writeFile(file, jsonText(designJson(design, absolute(file).parent_path()), 2) + '\n');
+    const std::string text = jsonText(designJson(design, absolute(file).parent_path()), 2) + '\n';
+    if (text.size() > maxDesignBytes) {
+        throw InputError("The design would be too large to open again. Use a smaller table or less text.");
+    }
+    writeFile(file, text);
 }
 
 } // namespace epochscope

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "network/hopfield.h"
 #include "network/json.h"
 #include "network/training_settings.h"
+#include "network/typed_weights.h"
+#include "project/lesson.h"
 #include "readers/files.h"
 #include "samples/data_settings.h"
 
@@ -24,7 +27,10 @@ struct Design {
     std::vector<Layer> hidden;
     Activation output = Activation::Linear;
     TrainingSettings training;
-    double pace = 0; ///< Steps a second in the studio; 0 is unlimited.
+    double pace = 0;                  ///< Steps a second in the studio; 0 is unlimited.
+    TypedWeights weights;             ///< The first weights. If empty, they are drawn at random.
+    std::optional<Hopfield> hopfield; ///< If set, it is the model, and data, layers and training are unused.
+    std::optional<Lesson> lesson;
 
     bool operator==(const Design&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "project/encoding_json.h"
 
 #include "network/input_error.h"
+#include "samples/terms.h"
 
 #include <algorithm>
 
@@ -50,6 +51,8 @@ bool isSound(const Encoding& encoding) {
                (hasRange || (feature.range.empty() && feature.type != ColumnType::Date));
     };
     return (!encoding.inputs.empty() || (encoding.window > 0 && encoding.imageShape.empty())) &&
+           (encoding.terms.empty() ||
+            (encoding.isPlanar() && canMake(encoding.terms, encoding.inputs.size()))) &&
            !encoding.targets.empty() && encoding.classes.size() != 1 &&
            std::ranges::all_of(encoding.inputs, fits) && std::ranges::all_of(encoding.targets, fits) &&
            std::ranges::all_of(encoding.clock,
@@ -66,15 +69,21 @@ Json encodingJson(const Encoding& encoding) {
             {"targets", featuresJson(encoding.targets)},
             {"classes", encoding.classes},
             {"window", encoding.window},
-            {"clock", featuresJson(encoding.clock)}};
+            {"clock", featuresJson(encoding.clock)},
+            {"terms", choicesJson(encoding.terms)}};
 }
 
 Encoding readEncoding(const Json& json) {
     try {
-        Encoding encoding{json.at("image-shape"),           json.at("named"),
-                          json.at("table-columns"),         readFeatures(json.at("inputs")),
-                          readFeatures(json.at("targets")), json.at("classes"),
-                          json.value("window", 0U),         readFeatures(json.value("clock", Json::array()))};
+        Encoding encoding{json.at("image-shape"),
+                          json.at("named"),
+                          json.at("table-columns"),
+                          readFeatures(json.at("inputs")),
+                          readFeatures(json.at("targets")),
+                          json.at("classes"),
+                          json.value("window", 0U),
+                          readFeatures(json.value("clock", Json::array())),
+                          readChoices<Term>(json.value("terms", Json::array()), "terms")};
         if (isSound(encoding)) {
             return encoding;
         }

@@ -67,6 +67,25 @@ void expectProject(const Database& database) {
     }
 }
 
+Database beginWriting(const Path& project) {
+    Database database(project, true);
+    database.execute("BEGIN IMMEDIATE");
+    if (database.wholeFrom("SELECT count(*) FROM sqlite_master") == 0) {
+        database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
+                                     applicationId, projectFormatVersion, schema));
+    }
+    expectProject(database);
+    return database;
+}
+
+Database beginReading(const Path& project) {
+    expectContent(project);
+    Database database(project, false);
+    database.execute("BEGIN");
+    expectProject(database);
+    return database;
+}
+
 void writeHistory(const Database& database, std::int64_t run, const History& history) {
     Statement addPoint = database.prepare("INSERT INTO points VALUES (?, ?, ?, ?, ?, ?, ?)");
     for (const HistoryPoint& point : history.points) {
@@ -161,13 +180,7 @@ void expectCanAddRun(const Path& project) {
 std::int64_t addRun(const Path& project, const SavedRun& run) {
     expectCanAddRun(project);
     return aboutFile(project, [&] {
-        Database database(project, true);
-        database.execute("BEGIN IMMEDIATE");
-        if (database.wholeFrom("SELECT count(*) FROM sqlite_master") == 0) {
-            database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                                         applicationId, projectFormatVersion, schema));
-        }
-        expectProject(database);
+        Database database = beginWriting(project);
         database.prepare("INSERT INTO runs (design, encoding, device) VALUES (?, ?, ?)")
             .run(jsonText(designJson(run.design, absolute(project).parent_path())),
                  jsonText(encodingJson(run.encoding)), run.device);
@@ -179,18 +192,45 @@ std::int64_t addRun(const Path& project, const SavedRun& run) {
     });
 }
 
+std::int64_t countRuns(const Path& project) {
+    return aboutFile(project, [&] { return beginReading(project).wholeFrom("SELECT max(run) FROM runs"); });
+}
+
+void addHopfieldDesign(const Path& project, const Design& design) {
+    expectCanAddRun(project);
+    aboutFile(project, [&] {
+        Database database = beginWriting(project);
+        database.execute("CREATE TABLE IF NOT EXISTS hopfield (design TEXT NOT NULL)");
+        database.prepare("INSERT INTO hopfield VALUES (?)").run(jsonText(designJson(design)));
+        database.execute("COMMIT");
+    });
+}
+
+std::vector<Design> readHopfieldDesigns(const Path& project) {
+    return aboutFile(project, [&] {
+        const Database database = beginReading(project);
+        std::vector<Design> designs;
+        if (database.wholeFrom("SELECT count(*) FROM sqlite_master WHERE name = 'hopfield'") > 0) {
+            for (Statement row = database.prepare("SELECT design FROM hopfield ORDER BY rowid");
+                 row.next();) {
+                applyJson(parseDesign(row.text(0), {}), designs.emplace_back());
+            }
+        }
+        return designs;
+    });
+}
+
 SavedRun readRun(const Path& project, std::optional<std::int64_t> number) {
     return aboutFile(project, [&] {
-        expectContent(project);
-        Database database(project, false);
-        database.execute("BEGIN");
-        expectProject(database);
+        const Database database = beginReading(project);
         const std::int64_t latest = database.wholeFrom("SELECT max(run) FROM runs");
         const std::int64_t wanted = number.value_or(latest);
         Statement row = database.prepare("SELECT design, encoding, device FROM runs WHERE run = ?");
         if (!row.with(wanted).next()) {
             throw InputError(
-                fmt::format("There is no run {}. The project's runs go from 1 to {}.", wanted, latest));
+                latest == 0
+                    ? "The project has no run."
+                    : fmt::format("There is no run {}. The project's runs go from 1 to {}.", wanted, latest));
         }
         SavedRun run{{},
                      readEncoding(parseJson(row.text(1))),

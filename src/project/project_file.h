@@ -31,6 +31,13 @@ void expectCanAddRun(const Path& project);
 /// Creates the project if need be, and returns the run's number, from 1. All or nothing is written.
 std::int64_t addRun(const Path& project, const SavedRun& run);
 
+/// 0 if it has none.
+std::int64_t countRuns(const Path& project);
+
+/// A Hopfield network has no run: its design is all there is to keep.
+void addHopfieldDesign(const Path& project, const Design& design);
+std::vector<Design> readHopfieldDesigns(const Path& project);
+
 /// The latest, unless a number is given.
 SavedRun readRun(const Path& project, std::optional<std::int64_t> number = {});
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned side = 32;
 constexpr unsigned plane = side * side;
-constexpr unsigned width = 3 * plane;
+constexpr unsigned imageBytes = 3 * plane;
 
 /// From the list that comes with the files, if it is there.
 QStringList classNames(const QDir& folder, unsigned labelBytes) {
@@ -24,17 +24,18 @@ void addBatch(const Path& file, Images& images) {
     const QByteArray content = readBytes(file, maxIdxBytes);
     const std::string_view bytes = viewOf(content);
     // CIFAR-100 has a coarse label before the fine one.
-    const unsigned labelBytes = bytes.size() % (width + 1) == 0 ? 1 : 2;
-    if (bytes.size() % (width + labelBytes) != 0) {
+    const unsigned labelBytes = bytes.size() % (imageBytes + 1) == 0 ? 1 : 2;
+    if (bytes.size() % (imageBytes + labelBytes) != 0) {
         throw InputError(
             "This is not a whole CIFAR batch, whose records have 3,073 or 3,074 bytes. Download it again.");
     }
     const QStringList names = classNames(QFileInfo(qString(file)).dir(), labelBytes);
-    for (std::size_t at = labelBytes; at < bytes.size(); at += width + labelBytes, ++images.pixels.rows) {
+    for (std::size_t at = labelBytes; at < bytes.size();
+         at += imageBytes + labelBytes, ++images.pixels.rows) {
         const auto label = static_cast<std::uint8_t>(bytes[at - 1]);
         images.labels.append(names.value(label).toStdString(),
                              label < names.size() ? NAN : static_cast<double>(label));
-        for (unsigned i = 0; i < width; ++i) {
+        for (unsigned i = 0; i < imageBytes; ++i) {
             images.pixels.bytes.push_back(static_cast<std::uint8_t>(bytes[at + i % 3 * plane + i / 3]));
         }
     }
@@ -61,7 +62,7 @@ std::optional<Found> readCifar(const Path& source, const Request& request) {
     names = request.wantsTest && !test.isEmpty() ? test : names;
     Images images;
     images.shape = {side, side, 3};
-    images.pixels.width = width;
+    images.pixels.width = imageBytes;
     for (qsizetype i = 0; i < names.size(); ++i) {
         const Path file = toPath(folder.filePath(names[i]));
         aboutFile(file, [&] { addBatch(file, images); });

@@ -7,17 +7,10 @@
 #include <cmath>
 
 namespace epochscope::reference {
-namespace {
-
-std::size_t weightAt(const Node& node, std::size_t row, std::size_t channel = 0) {
-    return node.firstWeight + row * node.out.channels + channel;
-}
-
-} // namespace
 
 /// Calls `visit(input, first output, first weight)` for each value that a product's neurons see.
 void BatchTrace::forEachConnection(const Node& node, const auto& visit) const {
-    const bool dense = node.kind == NodeKind::Dense;
+    const bool dense = node.seesAll();
     const unsigned atOnce = dense ? node.in.count() : node.in.channels;
     for (std::size_t place = 0; place < m_rows * node.out.pixels(); ++place) {
         const auto pixel = static_cast<unsigned>(place % node.out.pixels());
@@ -26,10 +19,20 @@ void BatchTrace::forEachConnection(const Node& node, const auto& visit) const {
                 dense ? 0 : node.window.source(node.in, pixel / node.out.width, pixel % node.out.width, tap);
             for (unsigned i = 0; source && i < atOnce; ++i) {
                 visit(place / node.out.pixels() * node.in.count() + *source * atOnce + i,
-                      place * node.out.channels, weightAt(node, tap * atOnce + i));
+                      place * node.out.channels, node.weightAt(tap * atOnce + i));
             }
         }
     }
+}
+
+/// Calls `visit(input, output, weight, the input's distance from the centre, width)` for a radial node.
+void BatchTrace::forEachOffset(const Node& node, const auto& visit) const {
+    forEachConnection(node, [&](std::size_t input, std::size_t output, std::size_t weight) {
+        for (unsigned unit = 0; unit < node.out.channels; ++unit) {
+            visit(input, output + unit, weight + unit, m_values[node.input][input] - m_weights[weight + unit],
+                  std::exp(m_weights[node.weightAt(node.fanIn(), unit)]));
+        }
+    });
 }
 
 /// Calls `visit(output, the inputs that make it)` for each output of a pool, the largest input first.
@@ -52,13 +55,14 @@ void BatchTrace::forEachWindow(const Node& node, const auto& visit) const {
 BatchTrace::BatchTrace(const std::vector<Node>& nodes, const Values& weights, Values inputs,
                        std::optional<BatchPlace> place)
     : m_nodes(nodes), m_weights(weights), m_place(place), m_rows(inputs.size() / nodes.front().in.count()),
-      m_values{std::move(inputs)}, m_slopes(1) {
+      m_values{std::move(inputs)}, m_sums(1), m_slopes(1) {
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         const Node& node = nodes[index];
         Values values = sumsOf(index);
+        Values& sums = m_sums.emplace_back(values.size());
         Values& slopes = m_slopes.emplace_back(values.size());
         for (std::size_t i = 0; i < values.size(); ++i) {
-            const double sum = values[i] + (node.addend ? m_values[*node.addend][i] : 0);
+            const double sum = sums[i] = values[i] + (node.addend ? m_values[*node.addend][i] : 0);
             const Activated activated = activate(node.activation, sum);
             values[i] = activated.value;
             slopes[i] = activated.slope;
@@ -76,9 +80,13 @@ Values BatchTrace::sumsOf(std::size_t index) {
     const Values& in = m_values[node.input];
     const unsigned channels = node.out.channels;
     Values sums(m_rows * node.out.count());
-    if (node.isProduct()) {
+    if (node.kind == NodeKind::Radial) {
+        forEachOffset(node, [&](std::size_t, std::size_t output, std::size_t, double offset, double width) {
+            sums[output] -= offset * offset / (2 * width * width);
+        });
+    } else if (node.isProduct()) {
         for (std::size_t i = 0; node.hasBias && i < sums.size(); ++i) {
-            sums[i] = m_weights[weightAt(node, node.fanIn(), i % channels)];
+            sums[i] = m_weights[node.weightAt(node.fanIn(), i % channels)];
         }
         forEachConnection(node, [&](std::size_t input, std::size_t output, std::size_t weight) {
             for (unsigned unit = 0; unit < channels; ++unit) {
@@ -87,7 +95,7 @@ Values BatchTrace::sumsOf(std::size_t index) {
         });
     } else if (node.kind == NodeKind::Norm) {
         for (unsigned channel = 0; channel < channels; ++channel) {
-            const auto weight = [&](NormRow row) { return m_weights[weightAt(node, row, channel)]; };
+            const auto weight = [&](NormRow row) { return m_weights[node.weightAt(row, channel)]; };
             const Moments moments =
                 m_place ? batchMoments(node, channel) : Moments{weight(MeanRow), weight(VarianceRow)};
             for (std::size_t i = channel; i < sums.size(); i += channels) {
@@ -148,9 +156,10 @@ double BatchTrace::dropoutFactor(std::size_t index, std::size_t value) const {
     return draw < std::floor(std::ldexp(node.rate, 24)) ? 0 : 1 / (1 - node.rate);
 }
 
-Values BatchTrace::gradient(Values derivatives) const {
+Values BatchTrace::gradient(Values derivatives) {
     Values gradient(m_weights.size());
-    std::vector<Values> byTensor;
+    std::vector<Values>& byTensor = m_deltas;
+    byTensor.clear();
     byTensor.reserve(m_values.size());
     for (const Values& values : m_values) {
         byTensor.emplace_back(values.size());
@@ -172,9 +181,17 @@ Values BatchTrace::gradient(Values derivatives) const {
 
 void BatchTrace::passBack(std::size_t index, const Values& deltas, Values& byInput, Values& gradient) const {
     const Node& node = m_nodes[index];
-    if (node.isProduct()) {
+    if (node.kind == NodeKind::Radial) {
+        forEachOffset(node, [&](std::size_t input, std::size_t output, std::size_t weight, double offset,
+                                double width) {
+            const double pull = deltas[output] * offset / (width * width);
+            gradient[weight] += pull;
+            gradient[node.weightAt(node.fanIn(), output % node.out.channels)] += pull * offset;
+            byInput[input] -= pull;
+        });
+    } else if (node.isProduct()) {
         for (std::size_t i = 0; node.hasBias && i < deltas.size(); ++i) {
-            gradient[weightAt(node, node.fanIn(), i % node.out.channels)] += deltas[i];
+            gradient[node.weightAt(node.fanIn(), i % node.out.channels)] += deltas[i];
         }
         forEachConnection(node, [&](std::size_t input, std::size_t output, std::size_t weight) {
             for (unsigned unit = 0; unit < node.out.channels; ++unit) {
@@ -207,14 +224,14 @@ void BatchTrace::passBackNorm(const Node& norm, const Values& deltas, Values& by
         const auto normalized = [&](std::size_t i) {
             return (m_values[norm.input][i] - moments.mean) / deviation;
         };
-        double& byScale = gradient[weightAt(norm, ScaleRow, channel)];
-        double& byShift = gradient[weightAt(norm, ShiftRow, channel)];
+        double& byScale = gradient[norm.weightAt(ScaleRow, channel)];
+        double& byShift = gradient[norm.weightAt(ShiftRow, channel)];
         for (std::size_t i = channel; i < deltas.size(); i += norm.in.channels) {
             byScale += deltas[i] * normalized(i);
             byShift += deltas[i];
         }
         for (std::size_t i = channel; i < deltas.size(); i += norm.in.channels) {
-            byInput[i] += m_weights[weightAt(norm, ScaleRow, channel)] / deviation *
+            byInput[i] += m_weights[norm.weightAt(ScaleRow, channel)] / deviation *
                           (deltas[i] - (byShift + normalized(i) * byScale) / count);
         }
     }
@@ -226,8 +243,8 @@ void BatchTrace::track(Values& weights) const {
         for (unsigned channel = 0; node.kind == NodeKind::Norm && count > 1 && channel < node.in.channels;
              ++channel) {
             const Moments moments = batchMoments(node, channel);
-            double& mean = weights[weightAt(node, MeanRow, channel)];
-            double& variance = weights[weightAt(node, VarianceRow, channel)];
+            double& mean = weights[node.weightAt(MeanRow, channel)];
+            double& variance = weights[node.weightAt(VarianceRow, channel)];
             mean = std::lerp(moments.mean, mean, normDecay);
             variance = std::lerp(moments.variance * count / (count - 1), variance, normDecay);
         }

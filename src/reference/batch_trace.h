@@ -27,7 +27,12 @@ public:
     [[nodiscard]] double closestTie() const { return m_closestTie; }
 
     /// The gradient of the weights, from the loss's derivative by each output.
-    [[nodiscard]] Values gradient(Values derivatives) const;
+    [[nodiscard]] Values gradient(Values derivatives);
+    /// For each tensor. Deltas are known after `gradient`.
+    [[nodiscard]] const std::vector<Values>& sums() const { return m_sums; }
+    [[nodiscard]] const std::vector<Values>& values() const { return m_values; }
+    [[nodiscard]] const std::vector<Values>& slopes() const { return m_slopes; }
+    [[nodiscard]] const std::vector<Values>& deltas() const { return m_deltas; }
     /// Moves the norms' running figures in `weights` towards this batch's.
     void track(Values& weights) const;
 
@@ -42,6 +47,7 @@ private:
     [[nodiscard]] Moments batchMoments(const Node& norm, unsigned channel) const;
     [[nodiscard]] double dropoutFactor(std::size_t index, std::size_t value) const;
     void forEachConnection(const Node& node, const auto& visit) const;
+    void forEachOffset(const Node& node, const auto& visit) const;
     void forEachWindow(const Node& node, const auto& visit) const;
     void passBack(std::size_t index, const Values& deltas, Values& byInput, Values& gradient) const;
     void passBackNorm(const Node& norm, const Values& deltas, Values& byInput, Values& gradient) const;
@@ -51,7 +57,9 @@ private:
     std::optional<BatchPlace> m_place;
     std::size_t m_rows;
     std::vector<Values> m_values; ///< For each tensor.
+    std::vector<Values> m_sums;
     std::vector<Values> m_slopes;
+    std::vector<Values> m_deltas;
     double m_closestTie = 1;
 };
 

@@ -24,6 +24,8 @@ Activated activate(Activation activation, double sum) {
     }
     case Activation::Sine:
         return {std::sin(sum), std::cos(sum)};
+    case Activation::Exponential:
+        return {std::exp(sum), std::exp(sum)};
     case Activation::Linear:
         break;
     }
@@ -35,6 +37,8 @@ std::vector<double> answersOf(Loss loss, std::vector<double> outputs) {
         for (double& output : outputs) {
             output = activate(Activation::Sigmoid, output).value;
         }
+    } else if (loss == Loss::Perceptron) {
+        outputs = {outputs.front() > 0 ? 1.0 : 0.0};
     } else if (loss == Loss::CrossEntropy) {
         const double top = std::ranges::max(outputs);
         double total = 0;
@@ -60,6 +64,8 @@ RowLoss lossOf(Loss loss, const std::vector<double>& outputs, const std::vector<
             result.loss -= targets[i] > 0 ? std::log(answers[i]) : 0;
         } else if (loss == Loss::BinaryCrossEntropy) {
             result.loss -= share * std::log(targets[i] > 0 ? answers[i] : 1 - answers[i]);
+        } else if (loss == Loss::Perceptron) {
+            result.loss += error == 0 ? 0 : std::abs(outputs[i]);
         } else if (loss == Loss::Huber) {
             result.loss += share * (std::abs(error) > 1 ? std::abs(error) - 0.5 : error * error / 2);
             derivative = std::clamp(error, -1.0, 1.0);

@@ -80,8 +80,8 @@ BatchTrace ReferenceModel::forward(const Samples& samples, std::span<const std::
     return trace;
 }
 
-Score ReferenceModel::scoreOf(const BatchTrace& trace, const Samples& samples,
-                              std::span<const std::uint32_t> rows, Values* gradient) const {
+Score ReferenceModel::scoreOf(BatchTrace& trace, const Samples& samples, std::span<const std::uint32_t> rows,
+                              Values* gradient) const {
     Score total;
     Values derivatives;
     auto first = trace.outputs().begin();
@@ -103,7 +103,15 @@ Score ReferenceModel::scoreOf(const BatchTrace& trace, const Samples& samples,
 
 Score ReferenceModel::score(const Samples& samples, std::span<const std::uint32_t> rows,
                             Values* gradient) const {
-    return scoreOf(forward(samples, rows, gradient != nullptr), samples, rows, gradient);
+    BatchTrace trace = forward(samples, rows, gradient != nullptr);
+    return scoreOf(trace, samples, rows, gradient);
+}
+
+BatchTrace ReferenceModel::trace(const Samples& samples, std::span<const std::uint32_t> rows,
+                                 Values& gradient) const {
+    BatchTrace trace = forward(samples, rows, true);
+    scoreOf(trace, samples, rows, &gradient);
+    return trace;
 }
 
 std::vector<double> ReferenceModel::predict(const Samples& samples, std::uint32_t row) const {
@@ -115,7 +123,7 @@ Score ReferenceModel::trainStep(const Samples& samples, double rate) {
     const Rows order = epochOrder(samples.rows, place.seed, place.epoch);
     const auto batch =
         std::span(order).subspan(place.position, std::min(m_settings.batch, samples.rows - place.position));
-    const BatchTrace trace = forward(samples, batch, true);
+    BatchTrace trace = forward(samples, batch, true);
     Values gradient;
     const Score result = scoreOf(trace, samples, batch, &gradient);
     trace.track(m_weights);
@@ -130,7 +138,7 @@ void ReferenceModel::update(std::vector<double> gradient, double rate) {
     const double scale = m_settings.clip > 0 && norm > m_settings.clip ? m_settings.clip / norm : 1;
     for (const Node& node : m_nodes) {
         const std::size_t decayedEnd =
-            node.firstWeight + (node.isProduct() ? std::size_t{node.fanIn()} * node.out.channels : 0);
+            node.firstWeight + (node.decays() ? std::size_t{node.fanIn()} * node.out.channels : 0);
         for (std::size_t i = node.firstWeight; i < node.firstWeight + node.weightCount(); ++i) {
             double& weight = m_weights[i];
             double pull = gradient[i] * scale;

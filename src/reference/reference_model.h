@@ -27,6 +27,10 @@ public:
     Score score(const Samples& samples, std::span<const std::uint32_t> rows,
                 Values* gradient = nullptr) const;
 
+    /// The next step's way through `rows` and back.
+    [[nodiscard]] BatchTrace trace(const Samples& samples, std::span<const std::uint32_t> rows,
+                                   Values& gradient) const;
+
     /// A row's class probabilities or outputs.
     [[nodiscard]] std::vector<double> predict(const Samples& samples, std::uint32_t row) const;
 
@@ -37,7 +41,7 @@ private:
     [[nodiscard]] BatchPlace nextPlace(const Samples& samples) const;
     [[nodiscard]] BatchTrace forward(const Samples& samples, std::span<const std::uint32_t> rows,
                                      bool trains) const;
-    Score scoreOf(const BatchTrace& trace, const Samples& samples, std::span<const std::uint32_t> rows,
+    Score scoreOf(BatchTrace& trace, const Samples& samples, std::span<const std::uint32_t> rows,
                   Values* gradient) const;
     void update(std::vector<double> gradient, double rate);
     double direction(std::size_t weight, double gradient);

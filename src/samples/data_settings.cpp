@@ -5,7 +5,7 @@
 namespace epochscope {
 
 Choices choicesOf(Source) {
-    static constexpr std::array<Choice, 9> choices{{
+    static constexpr std::array<Choice, 13> choices{{
         {"xor", "XOR", "Opposite corners share a class. No straight line separates them."},
         {"circles", "Circles", "One class surrounds the other."},
         {"blobs", "Blobs", "Three clouds that straight lines can separate."},
@@ -13,6 +13,10 @@ Choices choicesOf(Source) {
         {"moons", "Moons", "Two half circles that reach into each other."},
         {"curve", "Curve", "A wavy function of one input, to be fitted."},
         {"surface", "Surface", "Hills and hollows over two inputs, to be fitted."},
+        {"shapes", "Shapes", "Small pictures of a ring, a box, a plus or a cross, which may lie anywhere."},
+        {"points", "Your points", "Points that you paint, in as many classes as you like."},
+        {"sketch", "Your curve", "A curve that you draw, to be fitted."},
+        {"table", "Built-in table", "A small table that the design itself holds."},
         {"fashion-mnist", "Fashion-MNIST", "70,000 small grey pictures of clothes, by Zalando Research."},
         {"file", "File", "Your own table or images."},
     }};
@@ -24,6 +28,28 @@ Choices choicesOf(Task) {
         {"auto", "Automatic", "Words or a few whole numbers are classes; anything else is a quantity."},
         {"classify", "Classify", "Each different value of the target is a class."},
         {"regress", "Predict a number", "The target is a quantity."},
+    }};
+    return choices;
+}
+
+Choices choicesOf(Scaling) {
+    static constexpr std::array<Choice, 2> choices{{
+        {"standard", "Standardised",
+         "Numbers get a mean of 0 and a spread of 1, which networks learn from best."},
+        {"raw", "Raw", "Numbers stay as they are, so that you can follow the arithmetic by hand."},
+    }};
+    return choices;
+}
+
+Choices choicesOf(Term) {
+    static constexpr std::array<Choice, 7> choices{{
+        {"x", "x", "The place from left to right."},
+        {"y", "y", "The place from bottom to top."},
+        {"x^2", "x²", "Large far to the left and right."},
+        {"y^2", "y²", "Large far up and down."},
+        {"xy", "xy", "Positive in two opposite corners and negative in the others."},
+        {"sin-x", "sin x", "A wave from left to right."},
+        {"sin-y", "sin y", "A wave from bottom to top."},
     }};
     return choices;
 }
@@ -95,6 +121,7 @@ Settings<DataSettings> DataSettings::settings() {
              0, 64}),
         settingFor<D, &D::sheet>({"sheet", "Sheet", "Which sheet of a workbook to read.", 1, 999}),
         settingFor<D, &D::colour>({"colour", "Colour", "Whether images keep their colours."}),
+        settingFor<D, &D::scaling>({"scaling", "Scaling", "Whether a table's numbers are standardised."}),
     };
     return all;
 }

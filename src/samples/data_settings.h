@@ -8,7 +8,24 @@
 
 namespace epochscope {
 
-enum class Source : std::uint8_t { Xor, Circles, Blobs, Spirals, Moons, Curve, Surface, FashionMnist, File };
+enum class Source : std::uint8_t {
+    Xor,
+    Circles,
+    Blobs,
+    Spirals,
+    Moons,
+    Curve,
+    Surface,
+    Shapes,
+    Points,
+    Sketch,
+    Table,
+    FashionMnist,
+    File
+};
+enum class Scaling : std::uint8_t { Standard, Raw };
+/// An input made from the one or two numbers of a sample, which are called x and y.
+enum class Term : std::uint8_t { X, Y, XSquared, YSquared, Product, SineOfX, SineOfY };
 enum class Task : std::uint8_t { Automatic, Classify, Regress };
 enum class SplitRule : std::uint8_t { Automatic, Random, Time };
 enum class Colour : std::uint8_t { Automatic, Grey };
@@ -21,10 +38,30 @@ Choices choicesOf(ColumnType);
 Choices choicesOf(Role);
 Choices choicesOf(Source);
 Choices choicesOf(Task);
+Choices choicesOf(Scaling);
+Choices choicesOf(Term);
 
 inline bool isGenerated(Source source) {
-    return source < Source::FashionMnist;
+    return source <= Source::Shapes;
 }
+inline bool isDrawn(Source source) {
+    return source == Source::Points || source == Source::Sketch;
+}
+inline bool isStoredApart(Source source) {
+    return source >= Source::FashionMnist;
+}
+
+/// A point of a class, or of a sketched curve.
+struct DrawnPoint {
+    static constexpr std::size_t most = 5000;
+    static constexpr unsigned mostClasses = 8;
+
+    double x = 0;
+    double y = 0;
+    unsigned label = 0;
+
+    bool operator==(const DrawnPoint&) const = default;
+};
 
 /// What the user has said about a column. The rest is guessed.
 struct ColumnChoice {
@@ -48,6 +85,10 @@ struct DataSettings {
     unsigned bins = 0;
     unsigned sheet = 1;
     Colour colour = Colour::Automatic;
+    Scaling scaling = Scaling::Standard;
+    std::vector<Term> features = {}; ///< If not empty, the network sees these instead of the plain inputs.
+    std::vector<DrawnPoint> points = {};
+    std::string table = {}; ///< The text of Source::Table.
     // Columns go by name, or by number from 1.
     std::vector<std::string> targets = {};
     std::vector<std::string> groups = {}; ///< Rows that agree in all of these stay on one side of the split.

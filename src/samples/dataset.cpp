@@ -4,6 +4,7 @@
 #include "network/text.h"
 #include "samples/class_index.h"
 #include "samples/suspicions.h"
+#include "samples/terms.h"
 
 #include <fmt/format.h>
 
@@ -173,15 +174,39 @@ Feature fitPixels(const std::vector<Value>& values, std::size_t width, const Row
     return {"pixel", 0, mean, variance > 0 ? std::sqrt(variance) : 1};
 }
 
-void takeSamples(Dataset& dataset, Encoded encoded) {
+void takeSamples(Dataset& dataset, Encoded encoded, const DataSettings& settings) {
     // The other remarks compare validation rows with training rows, which is no news.
     if (encoded.samples.rows < dataset.survey.rows) {
         dataset.notes.push_back(encoded.remarks.front());
     }
-    dataset.samples = std::make_shared<Samples>(std::move(encoded.samples));
+    setSamples(dataset, std::move(encoded.samples), settings);
+}
+
+void leaveRaw(std::vector<Feature>& features) {
+    for (Feature& feature : features) {
+        if (feature.type == ColumnType::Number) {
+            feature.mean = 0;
+            feature.deviation = 1;
+        }
+    }
 }
 
 } // namespace
+
+void setSamples(Dataset& dataset, Samples places, const DataSettings& settings) {
+    dataset.samples = dataset.places = std::make_shared<Samples>(std::move(places));
+    if (settings.features.empty()) {
+        return;
+    }
+    if (!dataset.encoding.isPlanar() || !canMake(settings.features, dataset.places->width)) {
+        throw InputError(
+            "Features are made from one or two numeric inputs without gaps, and those with y from two. "
+            "Leave the features out, or choose other columns.",
+            "features");
+    }
+    dataset.encoding.terms = settings.features;
+    dataset.samples = std::make_shared<Samples>(withTerms(*dataset.places, settings.features));
+}
 
 Dataset prepareDataset(const Table& table, const DataSettings& settings) {
     Dataset dataset;
@@ -205,11 +230,17 @@ Dataset prepareDataset(const Table& table, const DataSettings& settings) {
             "targets");
     }
     const Rows training = splitAndFitTargets(table, settings, hashRows(table, inputs), dataset);
-    const unsigned bins = settings.bins > 0 ? settings.bins : binsFor(training.size(), inputs.size());
+    const bool isRaw = settings.scaling == Scaling::Raw;
+    const unsigned bins =
+        settings.bins > 0 || isRaw ? settings.bins : binsFor(training.size(), inputs.size());
     for (const std::size_t column : inputs) {
         encoding.inputs.push_back(fitFeature(table, column, dataset.survey.columns[column], training, bins));
     }
-    takeSamples(dataset, encode(table, encoding, Targets::Wanted));
+    if (isRaw) {
+        leaveRaw(encoding.inputs);
+        leaveRaw(encoding.targets);
+    }
+    takeSamples(dataset, encode(table, encoding, Targets::Wanted), settings);
     return dataset;
 }
 
@@ -241,7 +272,7 @@ Dataset prepareDataset(Images images, const DataSettings& settings) {
     dataset.encoding.inputs = {pixels.bytes.empty()
                                    ? fitPixels<double>(pixels.floats, pixels.width, training)
                                    : fitPixels<std::uint64_t>(pixels.bytes, pixels.width, training)};
-    takeSamples(dataset, encode(std::move(images), dataset.encoding, Targets::Wanted));
+    takeSamples(dataset, encode(std::move(images), dataset.encoding, Targets::Wanted), settings);
     return dataset;
 }
 

@@ -3,6 +3,7 @@
 #include "network/input_error.h"
 #include "network/text.h"
 #include "samples/class_index.h"
+#include "samples/terms.h"
 
 #include <fmt/format.h>
 
@@ -134,13 +135,26 @@ Shape Encoding::inputShape() const {
     return {imageShape.size() == 3 ? imageShape[2] : 1, imageShape[0], imageShape[1]};
 }
 
+bool Encoding::isPlanar() const {
+    const auto isPlain = [](const Feature& input) {
+        return input.type == ColumnType::Number && input.width() == 1;
+    };
+    return imageShape.empty() && window == 0 && inputs.size() <= 2 && std::ranges::all_of(inputs, isPlain);
+}
+
 unsigned Encoding::inputCount() const {
+    if (!terms.empty()) {
+        return static_cast<unsigned>(terms.size());
+    }
     return imageShape.empty() ? static_cast<unsigned>(std::min<std::size_t>(
                                     widthOfRow(*this) + window * widthOfPastRow(*this), UINT32_MAX))
                               : std::accumulate(imageShape.begin(), imageShape.end(), 1U, std::multiplies{});
 }
 
 std::string Encoding::inputName(unsigned input) const {
+    if (!terms.empty()) {
+        return termName(terms.at(input), inputs);
+    }
     for (const Feature& feature : inputs) {
         if (input < feature.width()) {
             if (feature.flagsMissing && input + 1 == feature.width()) {
@@ -182,7 +196,8 @@ Encoded encode(const Table& table, const Encoding& encoding, Targets targets) {
     Encoded encoded;
     Samples& samples = encoded.samples;
     samples.rows = table.rows();
-    samples.width = encoding.inputCount();
+    samples.width =
+        encoding.terms.empty() ? encoding.inputCount() : static_cast<unsigned>(encoding.inputs.size());
     samples.targetWidth = static_cast<unsigned>(encoding.targets.size());
     if (std::uint64_t{samples.rows} * samples.width > maxEncodedBytes / sizeof(float)) {
         throw InputError("As inputs, the table would be larger than the limit of " +
@@ -200,6 +215,9 @@ Encoded encode(const Table& table, const Encoding& encoding, Targets targets) {
         targets == Targets::Wanted || seesPastTargets ? encodeTargets(table, encoding) : std::vector<float>();
     if (encoding.window > 0) {
         addPastRows(samples, encoding, timesOf(table, encoding), known);
+    }
+    if (!encoding.terms.empty()) {
+        samples = withTerms(samples, encoding.terms);
     }
     if (targets == Targets::Wanted) {
         samples.targets = std::move(known);

@@ -19,7 +19,10 @@ struct Encoding {
     unsigned window = 0;              ///< Earlier rows whose inputs, and numeric targets, are inputs too.
     std::vector<Feature> clock =
         {}; ///< The columns whose sum says which rows are earlier. None means those above.
+    std::vector<Term> terms = {}; ///< If not empty, these are made from the inputs and take their place.
 
+    /// Whether a sample is one or two plain numbers, and so a point on a line or a plane.
+    [[nodiscard]] bool isPlanar() const;
     [[nodiscard]] bool classifies() const { return !classes.empty(); }
     [[nodiscard]] unsigned inputCount() const;
     /// An image if the arrays have a height and a width, and perhaps channels after them.

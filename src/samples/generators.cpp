@@ -2,6 +2,7 @@
 
 #include "shared/random.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -74,7 +75,41 @@ double height(Source source, double x, double y) {
                                    : std::sin(pi * x) * std::cos(0.8 * pi * y);
 }
 
+/// How far (x, y) is from the line of a shape of radius 3.
+double distanceFrom(unsigned shape, double x, double y) {
+    const double across = std::abs(x);
+    const double down = std::abs(y);
+    const double outside = std::max(std::max(across, down) - 3, 0.0);
+    const std::array distances{std::abs(std::hypot(x, y) - 3), std::abs(std::max(across, down) - 3),
+                               std::min(across, down) + outside, std::abs(across - down) / 1.4 + outside};
+    return distances.at(shape);
+}
+
 } // namespace
+
+Images generateShapes(const DataSettings& settings) {
+    constexpr unsigned side = 20;
+    constexpr std::array names{"ring", "box", "plus", "cross"};
+    Images images;
+    images.shape = {side, side};
+    images.pixels.rows = settings.samples;
+    images.pixels.width = side * side;
+    for (unsigned i = 0; i < settings.samples; ++i) {
+        Dice dice(settings.dataSeed, i);
+        const unsigned shape = i % names.size();
+        const double left = dice.between(3, side - 4);
+        const double top = dice.between(3, side - 4);
+        for (unsigned y = 0; y < side; ++y) {
+            for (unsigned x = 0; x < side; ++x) {
+                const double ink = std::max(1.2 - distanceFrom(shape, x - left, y - top), 0.0) +
+                                   settings.noise * dice.normal();
+                images.pixels.bytes.push_back(static_cast<std::uint8_t>(255 * std::clamp(ink, 0.0, 1.0)));
+            }
+        }
+        images.labels.append(names.at(shape));
+    }
+    return images;
+}
 
 Table generateTable(const DataSettings& settings) {
     const bool classes = settings.source != Source::Curve && settings.source != Source::Surface;

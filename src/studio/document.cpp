@@ -44,7 +44,7 @@ void Document::edit(const QString& name, const Design& edited, std::shared_ptr<c
     if (edited == design()) {
         return;
     }
-    if (dataset) {
+    if (dataset && m_content.dataset) {
         constexpr std::uint64_t budget = 1ULL << 30U;
         const Samples& left = *m_content.dataset->samples;
         m_bytesInHistory += left.bytes.size() + sizeof(float) * (left.floats.size() + left.targets.size());

@@ -4,10 +4,10 @@
 
 namespace epochscope::studio {
 
-std::vector<Example> examples() {
+std::vector<Example> examples(const QString& shelf) {
     std::vector<Example> all;
     // Files are named like 1-spirals.json, for their order.
-    auto files = QDir(":/examples").entryInfoList(QDir::Files);
+    auto files = QDir(":/" + shelf).entryInfoList(QDir::Files);
     std::ranges::sort(files, {},
                       [](const QFileInfo& file) { return file.baseName().section('-', 0, 0).toInt(); });
     for (const QFileInfo& file : files) {

@@ -10,7 +10,8 @@ struct Example {
     Design design; ///< Only what the file states.
 };
 
-/// The built-in designs, in the gallery's order.
-std::vector<Example> examples();
+/// The built-in designs of one of these, in the gallery's order.
+inline constexpr std::array shelves{"examples", "classics", "lessons"};
+std::vector<Example> examples(const QString& shelf);
 
 } // namespace epochscope::studio

@@ -1,14 +1,17 @@
 #include "studio/input_plane.h"
 
+#include "samples/terms.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace epochscope::studio {
 
-InputPlane::InputPlane(const Samples& samples, std::uint64_t mostCells)
-    : columns(static_cast<unsigned>(samples.width == 1 ? std::min<double>(256, mostCells)
-                                                       : std::min(96.0, std::sqrt(mostCells)))),
-      rows(samples.width == 1 ? 1 : columns) {
+InputPlane::InputPlane(const Dataset& dataset, std::uint64_t mostCells)
+    : columns(static_cast<unsigned>(dataset.places->width == 1 ? std::min<double>(256, mostCells)
+                                                               : std::min(96.0, std::sqrt(mostCells)))),
+      rows(dataset.places->width == 1 ? 1 : columns) {
+    const Samples& samples = *dataset.places;
     for (unsigned axis = 0; axis < samples.width; ++axis) {
         float least = samples.input(0, axis);
         float most = least;
@@ -16,13 +19,17 @@ InputPlane::InputPlane(const Samples& samples, std::uint64_t mostCells)
             least = std::min(least, samples.input(row, axis));
             most = std::max(most, samples.input(row, axis));
         }
+        if (dataset.reach > 0) {
+            most = dataset.encoding.inputs[axis].encode(dataset.reach);
+            least = -most;
+        }
         const float margin = most > least ? 0.07F * (most - least) : 1;
         low.at(axis) = least - margin;
         high.at(axis) = most + margin;
     }
 }
 
-Samples InputPlane::grid() const {
+Samples InputPlane::grid(const std::vector<Term>& terms) const {
     Samples samples;
     samples.rows = columns * rows;
     samples.width = rows == 1 ? 1 : 2;
@@ -37,7 +44,7 @@ Samples InputPlane::grid() const {
             }
         }
     }
-    return samples;
+    return terms.empty() ? samples : withTerms(samples, terms);
 }
 
 } // namespace epochscope::studio

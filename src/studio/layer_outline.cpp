@@ -28,7 +28,8 @@ void insertLayer(std::vector<Layer>& hidden, LayerKind kind, Shape input, std::o
         layer = other.kind == kind ? other : layer;
     }
     const auto flattens = [](const Layer& other) {
-        return other.kind == LayerKind::Dense || other.kind == LayerKind::GlobalPool;
+        return other.kind == LayerKind::Dense || other.kind == LayerKind::Radial ||
+               other.kind == LayerKind::GlobalPool;
     };
     const bool wantsImage = needsImage(kind) || (kind == LayerKind::Residual && input.isImage());
     const auto last = wantsImage ? std::ranges::find_if(hidden, flattens) : hidden.end();

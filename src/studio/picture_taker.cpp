@@ -1,5 +1,6 @@
 #include "studio/picture_taker.h"
 
+#include "studio/insight/looks.h"
 #include "studio/layer_outline.h"
 
 #include <cmath>
@@ -7,21 +8,7 @@
 namespace epochscope::studio {
 namespace {
 
-/// Pictures never fetch more floats than this for one layer.
-constexpr std::uint64_t maxFetched = 1U << 21U;
 constexpr std::size_t maxFitPoints = 1500;
-
-/// One of the `channels` values of every `stride`-th cell in each direction.
-Map channelOf(const std::vector<float>& values, unsigned columns, unsigned rows, unsigned channels,
-              unsigned channel, unsigned stride) {
-    Map map{(columns + stride - 1) / stride, (rows + stride - 1) / stride, 1, {}};
-    for (std::size_t row = 0; row < rows; row += stride) {
-        for (std::size_t column = 0; column < columns; column += stride) {
-            map.values.push_back(values[(row * columns + column) * channels + channel]);
-        }
-    }
-    return map;
-}
 
 std::uint64_t countOf(const std::vector<Shape>& shapes) {
     std::uint64_t values = 0;
@@ -38,15 +25,15 @@ PictureTaker::PictureTaker(Session& session)
     const Dataset& dataset = m_run.dataset();
     const DeviceSamples scored = m_run.validationPart().value_or(m_run.trainingPart());
     // A huge network gets a coarser picture, since nothing else can happen while it is taken.
-    constexpr std::uint64_t multiplyAdds = 2'000'000'000;
     const std::uint64_t affordable =
-        std::max<std::uint64_t>(multiplyAdds / m_run.model().network().multiplyAdds(), 256);
+        std::max<std::uint64_t>(maxLookWork / m_run.model().network().multiplyAdds(), 256);
     if (m_shapes[1].isImage() && countOf(m_shapes) <= maxFetched / 4) {
         m_image = m_run.trainingPart().part({dataset.split.training.front()});
     }
     if (InputPlane::suits(dataset.encoding)) {
-        m_plane.emplace(*dataset.samples, affordable);
-        m_samples = session.backend().upload(std::make_shared<Samples>(m_plane->grid()));
+        m_plane.emplace(dataset, affordable);
+        m_samples =
+            session.backend().upload(std::make_shared<Samples>(m_plane->grid(dataset.encoding.terms)));
     } else if (!dataset.encoding.classifies()) {
         m_samples = scored.part(spreadOf(scored.rows(), std::min<std::size_t>(maxFitPoints, affordable)));
     } else if (dataset.encoding.classes.size() <= maxConfusionClasses) {
@@ -64,6 +51,7 @@ Pictures PictureTaker::take() {
     }
     if (m_plane && m_samples) {
         addMaps(pictures, *m_plane, *m_samples);
+        addBumps(pictures);
     } else if (m_samples) {
         addScores(pictures, *m_samples);
     }
@@ -75,7 +63,7 @@ LayerPicture PictureTaker::pictureOf(std::size_t layer) const {
     const auto node = std::ranges::find(nodes, layer, &Node::layer);
     const Shape in = node->in;
     const unsigned units = node->out.channels;
-    const bool seesPixels = layer == 0 && node->kind == NodeKind::Dense;
+    const bool seesPixels = layer == 0 && node->seesAll();
     const bool isWhole = in.isImage() && node->weightCount() <= maxFetched;
     const bool asImages = seesPixels && isWhole && in.channels == 1;
 
@@ -87,14 +75,20 @@ LayerPicture PictureTaker::pictureOf(std::size_t layer) const {
     if (!node->isProduct()) {
         return picture;
     }
-    const unsigned rows = isWhole ? node->fanIn() : picture.inputs;
-    const auto weights = m_run.model().nodeWeights(static_cast<std::size_t>(node - nodes.begin()), rows);
+    const bool isFetched = node->weightCount() <= maxFetched;
+    const auto weights = m_run.model().nodeWeights(static_cast<std::size_t>(node - nodes.begin()),
+                                                   isFetched ? node->weightRows() : picture.inputs);
     // Summed so that a channel's many weights look as large as one of them.
-    const unsigned summed = seesPixels || !isWhole ? 1 : rows / in.channels;
+    const unsigned summed = seesPixels || !isWhole ? 1 : node->fanIn() / in.channels;
+    const bool isEditable = node->seesAll() && summed == 1 && isFetched &&
+                            m_run.model().network().layers[layer].kind != LayerKind::Residual;
     for (std::size_t i = 0; i < picture.inputs; ++i) {
         // An image's first pixels are a blank corner, so those down its middle stand for it.
         const std::size_t input =
             asImages ? (2 * i + 1) * in.height / (2 * picture.inputs) * in.width + in.width / 2 : i;
+        if (isEditable) {
+            picture.places.push_back(node->weightAt(input));
+        }
         for (unsigned unit = 0; unit < picture.units; ++unit) {
             float sum = 0;
             for (std::size_t tap = 0; tap < summed; ++tap) {
@@ -102,6 +96,10 @@ LayerPicture PictureTaker::pictureOf(std::size_t layer) const {
             }
             picture.weights.push_back(sum / std::sqrt(static_cast<float>(summed)));
         }
+    }
+    if (isEditable && node->hasBias) {
+        picture.places.push_back(node->weightAt(node->fanIn()));
+        picture.biases.assign(weights.end() - units, weights.end() - units + picture.units);
     }
     for (unsigned unit = 0; asImages && unit < picture.units; ++unit) {
         picture.maps.push_back(channelOf(weights, in.width, in.height, units, unit, 1));
@@ -134,6 +132,19 @@ void PictureTaker::addMaps(Pictures& pictures, const InputPlane& plane, const De
         }
     }
     pictures.answers = {plane.columns, plane.rows, layers.back().units, std::move(outputs.back())};
+}
+
+void PictureTaker::addBumps(Pictures& pictures) const {
+    constexpr unsigned mostBumps = 200;
+    const Node& first = m_run.model().nodes().front();
+    if (first.kind != NodeKind::Radial || !m_run.dataset().encoding.terms.empty()) {
+        return;
+    }
+    const auto weights = m_run.model().nodeWeights(0, first.weightRows());
+    for (unsigned unit = 0; unit < std::min(first.out.channels, mostBumps); ++unit) {
+        pictures.bumps.push_back({weights[unit], weights[first.weightAt(first.fanIn() - 1, unit)],
+                                  std::exp(weights[first.weightAt(first.fanIn(), unit)])});
+    }
 }
 
 void PictureTaker::addScores(Pictures& pictures, const DeviceSamples& scored) const {

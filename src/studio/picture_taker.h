@@ -18,6 +18,7 @@ private:
     [[nodiscard]] LayerPicture pictureOf(std::size_t layer) const;
     void addMaps(Pictures& pictures, const InputPlane& plane, const DeviceSamples& grid) const;
     void addFeatureMaps(Pictures& pictures, const DeviceSamples& image) const;
+    void addBumps(Pictures& pictures) const;
     void addScores(Pictures& pictures, const DeviceSamples& scored) const;
 
     Run& m_run;

@@ -20,7 +20,7 @@ Table typedCase(const Encoding& encoding, const std::vector<std::string>& texts)
         for (const Feature& other : *others) {
             if (Column& column = table.columns[other.position]; column.size() == 0) {
                 column.name = other.name;
-                column.append({});
+                column.append("");
             }
         }
     }

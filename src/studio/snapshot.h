@@ -1,17 +1,10 @@
 #pragma once
 
+#include "studio/insight/insights.h"
 #include "workflow/exit_status.h"
-#include "workflow/session.h"
+#include "workflow/goals.h"
 
 namespace epochscope::studio {
-
-/// Values over a grid, with `channels` of them in each cell. A curve has one row.
-struct Map {
-    unsigned columns = 0;
-    unsigned rows = 0;
-    unsigned channels = 1;
-    std::vector<float> values;
-};
 
 /// The most neurons of a layer that are pictured.
 constexpr unsigned picturedUnits = 12;
@@ -25,6 +18,10 @@ struct LayerPicture {
     /// For each pictured neuron or channel: its output over small inputs, its weights as an image, or
     /// what it makes of the first training image. May be empty.
     std::vector<Map> maps;
+    std::vector<float> biases = {};
+    /// Where each row of `weights`, and last the biases, starts in the network's. Empty if a line stands for
+    /// several.
+    std::vector<std::uint64_t> places = {};
 };
 
 /// What the network does now.
@@ -35,6 +32,8 @@ struct Pictures {
     /// true and predicted values of the first target.
     std::vector<std::uint32_t> confusion;
     std::vector<std::pair<float, float>> fit;
+    /// The centre and width of each radial function that lies straight on the input plane.
+    std::vector<std::array<float, 3>> bumps;
 };
 
 /// A run at one moment. Never changed once it is published.
@@ -59,7 +58,13 @@ struct Snapshot {
 
     History history; ///< Its last point may be a look at the moment, which the run does not keep.
     std::shared_ptr<const Pictures> pictures;
-    std::optional<Results> results; ///< Once it has finished.
+    Insights insights;
+    std::vector<float> weights; ///< Only as many as a design can hold, and only while the run stands still.
+    std::set<Neuron> neuronsOff;
+    std::set<std::size_t> frozenLayers;
+    std::optional<Standing> standing;     ///< In a lesson.
+    std::shared_ptr<const Recall> recall; ///< All there is for a Hopfield network.
+    std::optional<Results> results;       ///< Once it has finished.
 };
 
 } // namespace epochscope::studio

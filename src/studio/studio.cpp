@@ -1,6 +1,8 @@
 #include "studio/studio.h"
 
 #include "opencl/driver_advice.h"
+#include "samples/drawn.h"
+#include "studio/layer_outline.h"
 #include "studio/recovery.h"
 #include "workflow/data_loading.h"
 #include "workflow/defaults.h"
@@ -16,6 +18,12 @@ Studio::Studio(const std::string& device) {
     connect(&m_trainer, &Trainer::published, this, &Studio::receive);
     connect(&m_trainer, &Trainer::saved, this, &Studio::runSaved);
     connect(&m_trainer, &Trainer::refused, this, &Studio::passOn);
+    connect(&m_trainer, &Trainer::goalMet, this, [this](const QString& project, std::size_t step) {
+        if (m_progress && m_progress->assignment().project == toPath(project)) {
+            m_progress->setMet(step);
+            emit lessonChanged();
+        }
+    });
     listDevices(device);
 }
 
@@ -63,26 +71,70 @@ void Studio::open(const Path& file, bool thenTrain) {
     };
     m_loader.start(read, [this, file, thenTrain](const auto& result) {
         const auto& [found, kind] = result;
-        const bool isOwnDesign = kind == FileKind::Design && !qString(file).startsWith(':') &&
-                                 !recoveryFiles().contains(qString(file));
+        const bool isOwnDesign = kind == FileKind::Design && !found.design.lesson &&
+                                 !qString(file).startsWith(':') && !recoveryFiles().contains(qString(file));
         keepUnsavedDesign();
         m_document.replace(found.design, found.dataset, isOwnDesign ? absolute(file) : Path());
+        m_opened = {found.design, found.design.lesson ? found.dataset : nullptr, nullptr};
         m_training = thenTrain;
+        assign();
         restart(found.run);
-        emit datasetChanged();
-        emit designChanged();
+        announceDesign(true);
+        emit lessonChanged();
         emit opened(qString(file), kind == FileKind::Data && !thenTrain);
     });
 }
 
-void Studio::keepUnsavedDesign() {
+void Studio::announceDesign(bool hasNewData) {
+    if (design().hopfield) {
+        emit hopfieldChanged();
+        return;
+    }
+    if (hasNewData) {
+        emit datasetChanged();
+    }
+    emit designChanged();
+}
+
+void Studio::announceAll() {
+    emit devicesChanged();
+    announceDesign(true);
+    emit lessonChanged();
+    emit runChanged();
+}
+
+void Studio::attempt(const std::function<void()>& action) {
     try {
-        if (!m_document.undoStack().isClean()) {
-            saveDesign(design(), newRecoveryFile(design(), ".json"));
-        }
+        action();
     } catch (const std::exception& error) {
         emit refused(Refusal(error));
     }
+}
+
+void Studio::keepUnsavedDesign() {
+    // A lesson remembers its own progress.
+    if (!m_document.undoStack().isClean() && !design().lesson) {
+        attempt([&] { saveDesign(design(), newRecoveryFile(design(), ".json")); });
+    }
+}
+
+void Studio::edit(const QString& editName, Design edited, std::shared_ptr<const Dataset> data) {
+    if (!edited.weights.empty()) {
+        const Network network = networkOf(edited, (data ? data : dataset())->encoding);
+        const bool drawsAnew = edited.weights == design().weights &&
+                               (edited.training.seed != design().training.seed ||
+                                edited.training.initialization != design().training.initialization);
+        if (drawsAnew || Outline(network).brokenLayer() || !flattened(edited.weights, network)) {
+            edited.weights.clear();
+        }
+    }
+    if (const auto lock =
+            edited.lesson ? brokenLock(*edited.lesson, m_opened.design, edited) : std::nullopt) {
+        announceDesign(true);
+        emit refused(Refusal(InputError("This lesson keeps that as it is: " + *lock + ".")));
+        return;
+    }
+    m_document.edit(editName, edited, std::move(data));
 }
 
 void Studio::changeData(const QString& editName, const DataSource& source) {
@@ -92,20 +144,22 @@ void Studio::changeData(const QString& editName, const DataSource& source) {
     };
     m_loader.start(read, [this, editName, source](const auto& loaded) {
         const bool isOtherSource = source.source != design().data.source;
-        const bool isOtherKind =
-            isOtherSource && !(isGenerated(source.source) && isGenerated(design().data.source));
+        const auto isToy = [](Source kind) { return kind < Source::Shapes || isDrawn(kind); };
+        const bool isOtherKind = isOtherSource && !(isToy(source.source) && isToy(design().data.source));
         Design edited = isOtherKind ? designFor(source, *loaded, Json::object()) : design();
         edited.data = source;
-        if (isOtherSource) {
+        edited.lesson = design().lesson;
+        if (isOtherSource && !edited.lesson) {
             edited.title = describe(source.source).label;
             edited.about = describe(source.source).help;
         }
         if (const bool classifies = loaded->encoding.classifies();
-            classifies != dataset()->encoding.classifies()) {
+            classifies != dataset()->encoding.classifies() ||
+            (edited.training.loss == Loss::Perceptron && loaded->encoding.classes.size() > 2)) {
             edited.training.loss = defaultLoss(classifies);
             edited.output = defaultOutput(edited.training.loss, classifies);
         }
-        m_document.edit(editName, edited, loaded);
+        edit(editName, edited, loaded);
         if (isOtherKind) {
             setPace(edited.pace);
         }
@@ -116,7 +170,7 @@ void Studio::changeTraining(const QString& editName, const TrainingSettings& set
     const TrainingSettings& before = design().training;
     Design edited = design();
     edited.training = settings;
-    if (settings.rate == before.rate && settings.rate == defaultRate(before.optimizer)) {
+    if (helps() && settings.rate == before.rate && settings.rate == defaultRate(before.optimizer)) {
         edited.training.rate = defaultRate(settings.optimizer);
     }
     if (settings.loss != before.loss) {
@@ -124,7 +178,7 @@ void Studio::changeTraining(const QString& editName, const TrainingSettings& set
     }
     try {
         validateLoss(networkOf(edited, dataset()->encoding));
-        m_document.edit(editName, edited);
+        edit(editName, edited);
     } catch (const InputError& error) {
         emit designChanged();
         emit refused(Refusal(error));
@@ -134,26 +188,89 @@ void Studio::changeTraining(const QString& editName, const TrainingSettings& set
 void Studio::changeLayers(const QString& editName, const std::vector<Layer>& hidden) {
     Design edited = design();
     edited.hidden = hidden;
-    m_document.edit(editName, edited);
+    edit(editName, edited);
+}
+
+void Studio::changePoints(const QString& editName,
+                          const std::function<void(std::vector<DrawnPoint>&)>& change) {
+    Design edited = design();
+    static_cast<DataSettings&>(edited.data) = asDrawn(edited.data, *dataset());
+    const auto before = edited.data.points;
+    change(edited.data.points);
+    attempt([&] {
+        if (edited.data.points.size() > DrawnPoint::most) {
+            throw InputError(
+                fmt::format("A drawing can have at most {} points. Erase some first.", DrawnPoint::most));
+        }
+        if (edited.data.points != before && !edited.data.points.empty()) {
+            const auto drawn = std::make_shared<const Dataset>(prepareDrawn(edited.data));
+            validateLoss(networkOf(edited, drawn->encoding));
+            edit(editName, edited, drawn);
+        }
+    });
+}
+
+TypedWeights Studio::currentWeights() const {
+    return m_snapshot->weights.empty() ? TypedWeights() : typedFrom(m_snapshot->weights, m_network.value());
+}
+
+void Studio::setWeight(std::uint64_t place, float weight) {
+    if (m_snapshot->step > 0 || m_snapshot->weights.empty() || !m_snapshot->neuronsOff.empty()) {
+        changeByHand([=](Run& run) { run.setWeights({{place, weight}}); });
+        return;
+    }
+    // The design is ahead of the snapshot while a slider moves.
+    auto weights = flattened(design().weights, m_network.value()).value_or(m_snapshot->weights);
+    weights.at(place) = weight;
+    Design edited = design();
+    edited.weights = typedFrom(weights, *m_network);
+    edit(tr("Type Weights"), edited);
+}
+
+void Studio::changeByHand(const std::function<void(Run&)>& change) {
+    if (accessTo("weights") == Access::Open) {
+        m_trainer.wish([&](Wishes& wishes) { wishes.changesByHand.push_back(change); });
+    }
+}
+
+bool Studio::canFollowLive(const Design& before) const {
+    const Design& now = design();
+    const Snapshot& run = *m_snapshot;
+    if (now.hopfield || networkOf(now, dataset()->encoding) != m_network ||
+        !now.training.differsOnlyLive(before.training) || run.state > Snapshot::State::Finished) {
+        return false;
+    }
+    if (now.weights != before.weights && (now.weights.empty() || run.step > 0 || m_training)) {
+        return false;
+    }
+    DataSource painted = before.data;
+    painted.source = now.data.source;
+    painted.points = now.data.points;
+    const std::uint64_t steps =
+        stepsPerEpoch(static_cast<std::uint32_t>(dataset()->split.training.size()), now.training.batch) *
+        now.training.epochs;
+    return now.data == before.data ||
+           (isDrawn(now.data.source) && now.data == painted && run.step < steps && !isOver());
 }
 
 void Studio::followEdit(const Design& before) {
     const Design& now = design();
-    const bool sameRun = now.data == before.data && now.hidden == before.hidden &&
-                         now.output == before.output && now.training.differsOnlyLive(before.training);
-    if (sameRun && m_snapshot->state <= Snapshot::State::Finished) {
-        m_trainer.wish([&](Wishes& wishes) { wishes.settings = now.training; });
+    if (canFollowLive(before)) {
+        m_trainer.wish([&](Wishes& wishes) {
+            wishes.settings = now.training;
+            if (now.data != before.data || now.weights != before.weights) {
+                wishes.opened = std::make_shared<Opened>(Opened{now, dataset(), nullptr});
+            }
+        });
     } else {
         restart();
     }
-    if (now.data != before.data) {
-        emit datasetChanged();
-    }
-    emit designChanged();
+    announceDesign(now.data != before.data);
 }
 
 void Studio::restart(std::shared_ptr<const SavedRun> from) {
     m_snapshot = std::make_shared<Snapshot>();
+    m_network = dataset() ? std::optional(networkOf(design(), dataset()->encoding)) : std::nullopt;
     m_trainer.wish([&](Wishes& wishes) {
         wishes.run = ++m_run;
         wishes.opened = std::make_shared<Opened>(Opened{design(), dataset(), std::move(from)});
@@ -161,6 +278,8 @@ void Studio::restart(std::shared_ptr<const SavedRun> from) {
         wishes.pace = design().pace;
         wishes.training = m_training;
         wishes.singleSteps = 0;
+        wishes.changesByHand.clear();
+        wishes.recalls = false;
     });
     emit runChanged();
 }
@@ -203,11 +322,15 @@ void Studio::reset() {
 void Studio::setPace(double pace) {
     m_document.setPace(pace);
     m_trainer.wish([&](Wishes& wishes) { wishes.pace = pace; });
-    emit designChanged();
+    announceDesign(false);
 }
 
-void Studio::setWantsPictures(bool wanted) {
-    m_trainer.wish([&](Wishes& wishes) { wishes.wantsPictures = wanted; });
+void Studio::changeInterest(const std::function<void(Interest&)>& change) {
+    m_trainer.wish([&](Wishes& wishes) { change(wishes.interest); });
+}
+
+void Studio::askToRecall() {
+    m_trainer.wish([](Wishes& wishes) { wishes.recalls = true; });
 }
 
 void Studio::predict(const std::function<Encoded(const Encoding&, const Progress&)>& load,

@@ -2,6 +2,7 @@
 
 #include "studio/background_job.h"
 #include "studio/document.h"
+#include "studio/lesson_progress.h"
 #include "studio/prediction.h"
 #include "studio/trainer.h"
 
@@ -29,6 +30,12 @@ public:
 
     /// Data, a design or a project. If it fails, what was open stays open.
     void open(const Path& file, bool thenTrain);
+    [[nodiscard]] bool isOpen() const { return dataset() || design().hopfield; }
+    /// Sends the signals that bring new widgets up to date.
+    void announceAll();
+
+    /// One undoable edit, unless a lesson locks what it changes. Typed weights go if they no longer fit.
+    void edit(const QString& editName, Design edited, std::shared_ptr<const Dataset> data = nullptr);
     /// Edits the design once the data has loaded, with a loss, or for another kind of data a network, that
     /// suits it.
     void changeData(const QString& editName, const DataSource& source);
@@ -36,13 +43,40 @@ public:
     void changeTraining(const QString& editName, const TrainingSettings& settings);
     void changeLayers(const QString& editName, const std::vector<Layer>& hidden);
 
+    /// Edits the samples as drawn points, which generated ones become. The run goes on if it can.
+    void changePoints(const QString& editName, const std::function<void(std::vector<DrawnPoint>&)>& change);
+
+    /// Before the first step a small network's weight is typed into the design. Later it changes the run.
+    void setWeight(std::uint64_t place, float weight);
+    void changeByHand(const std::function<void(Run&)>& change);
+    /// The weights as they are now, if a design can hold so many.
+    [[nodiscard]] TypedWeights currentWeights() const;
+
+    /// Null outside a lesson.
+    [[nodiscard]] const LessonProgress* progress() const { return m_progress ? &*m_progress : nullptr; }
+    [[nodiscard]] Access accessTo(const std::string& control) const {
+        return design().lesson ? design().lesson->accessTo(control) : Access::Open;
+    }
+    [[nodiscard]] bool helps() const { return !design().lesson || design().lesson->helps; }
+    void goToStep(std::size_t step);
+    /// Sets the design to the solution of this step's goal.
+    void showSolution();
+    void handIn(const Path& project);
+    /// Back to the lesson's own design, and with `forgets` to its first step and no goals met.
+    void restartLesson(bool forgets);
+
+    /// Lets a Hopfield network's recall count towards a lesson's goals.
+    void askToRecall();
+
     /// Whether it is training or about to. A run that is over starts again.
     [[nodiscard]] bool isTraining() const { return m_training && !isOver(); }
     void setTraining(bool training);
     void step();
     void reset();
     void setPace(double pace);
-    void setWantsPictures(bool wanted);
+    void changeInterest(const std::function<void(Interest&)>& change);
+    /// Runs `action`, and turns its failure into a refusal.
+    void attempt(const std::function<void()>& action);
     /// Call it before closing. Opening something else does so itself.
     void keepUnsavedDesign();
     void saveRun(const Path& project);
@@ -57,14 +91,22 @@ signals:
     void predictionFailed(const epochscope::studio::Refusal& refusal);
     void datasetChanged();
     void designChanged();
+    /// In place of those two, for a Hopfield network.
+    void hopfieldChanged();
+    /// Another lesson or none, another step, or a goal met.
+    void lessonChanged();
     /// A new snapshot, or a change of `isTraining`.
     void runChanged();
+    void handedIn(const QString& project);
     void runSaved(const QString& project, qint64 run);
     void refused(const epochscope::studio::Refusal& refusal);
 
 private:
     void listDevices(const std::string& wanted);
     void followEdit(const Design& before);
+    [[nodiscard]] bool canFollowLive(const Design& before) const;
+    void announceDesign(bool hasNewData);
+    void assign();
     void passOn(const Refusal& refusal);
     void restart(std::shared_ptr<const SavedRun> from = nullptr);
     void receive(const std::shared_ptr<const Snapshot>& snapshot);
@@ -75,6 +117,9 @@ private:
     std::optional<std::size_t> m_deviceIndex;
     QString m_deviceAdvice;
     std::shared_ptr<const Snapshot> m_snapshot = std::make_shared<Snapshot>();
+    std::optional<LessonProgress> m_progress;
+    Opened m_opened;                  ///< As it came from its file.
+    std::optional<Network> m_network; ///< That of the run.
     std::uint64_t m_run = 0;
     bool m_training = false; ///< Stays set when a run ends, so that an edit trains again.
 

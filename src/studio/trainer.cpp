@@ -37,6 +37,9 @@ void Trainer::serve() {
             onWindowThread([=, this] { emit saved(qString(project), run); });
         },
         [&](const Refusal& refusal) { onWindowThread([=, this] { emit refused(refusal); }); },
+        [&](const Path& project, std::size_t step) {
+            onWindowThread([=, this] { emit goalMet(qString(project), step); });
+        },
     });
     for (bool closing = false; !closing;) {
         std::unique_lock lock(m_mutex);
@@ -53,6 +56,7 @@ void Trainer::serve() {
         }
         Wishes wishes = m_wishes;
         m_wishes.singleSteps = 0;
+        m_wishes.changesByHand.clear();
         m_wishes.saves.clear();
         m_wishes.questions.clear();
         closing = m_closing;

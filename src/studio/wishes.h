@@ -1,7 +1,8 @@
 #pragma once
 
 #include "opencl/devices.h"
-#include "workflow/opening.h"
+#include "studio/assignment.h"
+#include "studio/interest.h"
 
 namespace epochscope::studio {
 
@@ -15,15 +16,19 @@ struct Question {
 /// What the window wants of the worker. It is a state, not a queue, so a flurry of edits costs one.
 struct Wishes {
     std::uint64_t run = 0; ///< A new number starts `opened` afresh.
-    std::shared_ptr<const Opened> opened;
+    std::shared_ptr<const Opened>
+        opened;                ///< Within a run, only its drawn points and typed weights may change.
     TrainingSettings settings; ///< For the live ones.
     std::optional<Device> device;
     bool training = false;
     double pace = 0;
-    bool wantsPictures = true;
+    Interest interest;
+    std::shared_ptr<const Assignment> assignment; ///< Null outside a lesson.
+    bool recalls = false;                         ///< Whether a Hopfield network was asked to recall.
 
     // These are cleared as the worker takes them.
     unsigned singleSteps = 0;
+    std::vector<std::function<void(Run&)>> changesByHand;
     std::vector<Path> saves;
     std::vector<Question> questions;
 };

@@ -46,32 +46,119 @@ void Worker::follow(Wishes wishes) {
     if (m_wishes.run != before.run) {
         dropRun();
     }
+    if (m_wishes.assignment != before.assignment) {
+        m_assignment = m_wishes.assignment ? *m_wishes.assignment : Assignment();
+    }
     if (!m_wishes.opened || !m_wishes.device) {
         return;
     }
-    const bool otherDevice = !before.device || before.device->id != m_wishes.device->id;
-    guarded([&, &device = *m_wishes.device] {
-        if (!m_session && (m_wishes.run != before.run || otherDevice)) {
-            startRun(*m_wishes.opened, device);
-        } else if (otherDevice) {
-            attempt([&] { moveRun(device); }, "device");
-        }
-        if (!m_session) {
-            return;
-        }
-        m_session->retune(m_wishes.settings);
-        for (unsigned i = 0; i < m_wishes.singleSteps; ++i) {
-            m_session->run().advance(1);
-        }
-        if (m_wishes.pace != before.pace || !before.training || m_wishes.run != before.run || otherDevice) {
-            m_pacer.restart(m_wishes.pace);
-            m_marks.clear();
-        }
-        publish(true);
+    guarded([&] {
+        m_wishes.opened->design.hopfield ? recall(m_wishes.opened->design, *m_wishes.device)
+                                         : followRun(before);
     });
     for (const Question& question : std::exchange(m_wishes.questions, {})) {
         answer(question);
     }
+}
+
+void Worker::followRun(const Wishes& before) {
+    const Device& device = m_wishes.device.value();
+    const bool otherDevice = !before.device || before.device->id != device.id;
+    const bool starts = !m_session && (m_wishes.run != before.run || otherDevice);
+    if (starts) {
+        startRun(*m_wishes.opened, device);
+    } else if (otherDevice) {
+        attempt([&] { moveRun(device); }, "device");
+    }
+    if (!m_session) {
+        return;
+    }
+    const std::uint64_t revision = m_session->run().revision();
+    m_session->retune(m_wishes.settings);
+    changeByHand(starts ? m_wishes : before);
+    for (unsigned i = 0; i < m_wishes.singleSteps; ++i) {
+        takeSteps(1);
+    }
+    if (starts || revision != m_session->run().revision() || m_wishes.settings != before.settings ||
+        m_wishes.training != before.training) {
+        judgeRun();
+    }
+    if (m_wishes.pace != before.pace || !before.training || starts || otherDevice) {
+        m_pacer.restart(m_wishes.pace);
+        m_marks.clear();
+    }
+    publish();
+}
+
+void Worker::changeByHand(const Wishes& before) {
+    Run& run = m_session->run();
+    const std::uint64_t revision = run.revision();
+    if (m_wishes.opened != before.opened) {
+        m_session->follow(*m_wishes.opened);
+    }
+    if (m_wishes.opened->dataset != before.opened->dataset) {
+        m_inspector->reattach();
+    }
+    for (const auto& change : m_wishes.changesByHand) {
+        attempt([&] { change(run); });
+    }
+    if (run.revision() != revision) {
+        m_results.reset();
+        m_inspector->noteStep();
+        if (!isTraining() && !run.diverged()) {
+            run.remeasure();
+        }
+    }
+}
+
+void Worker::takeSteps(std::uint64_t most) {
+    Run& run = m_session->run();
+    const std::uint64_t first = run.step();
+    const Stopwatch clock;
+    do {
+        const std::uint64_t before = run.step();
+        run.advance(m_inspector->followsEachStep() ? std::min<std::uint64_t>(most, 1) : most);
+        if (run.step() == before) {
+            return;
+        }
+        m_inspector->noteStep();
+        if (isJudgedNow(run)) {
+            judgeRun();
+        }
+    } while (m_inspector->followsEachStep() && run.step() - first < most &&
+             clock.seconds() < frameSeconds / 2);
+}
+
+void Worker::judgeRun() {
+    if (m_wishes.assignment && !m_session->run().diverged()) {
+        m_standing = standingOf(*m_session);
+        judge([&](const Path& project) { m_session->save(project); });
+    }
+}
+
+void Worker::judge(const std::function<void(const Path&)>& keepProof) {
+    const auto steps = m_assignment.takeMet(m_standing.value());
+    if (!steps.empty()) {
+        attempt([&] { keepProof(m_assignment.project); });
+    }
+    for (const std::size_t step : steps) {
+        m_outlets.goalMet(m_assignment.project, step);
+    }
+}
+
+void Worker::recall(const Design& design, const Device& device) {
+    Snapshot snapshot;
+    snapshot.run = m_wishes.run;
+    snapshot.state = State::Paused;
+    snapshot.device = device;
+    snapshot.recall = std::make_shared<Recall>(backendFor(device).recall(design.hopfield.value()));
+    m_standing = standingOf(*design.hopfield, *snapshot.recall);
+    if (!m_wishes.recalls) {
+        m_standing->measures.erase(Measure::Recalled);
+    }
+    judge([&](const Path& project) { addHopfieldDesign(project, design); });
+    snapshot.standing = m_standing;
+    m_outlets.publish(std::move(snapshot));
 }
 
 void Worker::answer(const Question& question) {
@@ -98,7 +185,7 @@ void Worker::announcePreparing() const {
 void Worker::startRun(const Opened& opened, const Device& device) {
     announcePreparing();
     m_session = std::make_unique<Session>(backendFor(device), opened);
-    m_pictureTaker = std::make_unique<PictureTaker>(*m_session);
+    m_inspector.emplace(*m_session);
     m_savedStep = m_session->run().step();
 }
 
@@ -106,7 +193,7 @@ void Worker::moveRun(const Device& device) {
     if (m_session->backend().device().id != device.id) {
         announcePreparing();
         m_session->moveTo(backendFor(device));
-        m_pictureTaker = std::make_unique<PictureTaker>(*m_session);
+        m_inspector->reattach();
     }
 }
 
@@ -118,10 +205,10 @@ void Worker::dropRun() {
             attempt([&] { m_session->save(newRecoveryFile(m_session->startingDesign(), projectExtension)); });
         }
     }
-    m_pictureTaker.reset();
+    m_inspector.reset();
     m_session.reset();
     m_results.reset();
-    m_pictures.reset();
+    m_standing.reset();
 }
 
 bool Worker::isTraining() const {
@@ -144,18 +231,18 @@ void Worker::work() {
     guarded([&] {
         Run& run = m_session->run();
         const std::uint64_t before = run.step();
-        run.advance(m_pacer.stepsDue());
+        takeSteps(m_pacer.stepsDue());
         m_pacer.take(run.step() - before);
         m_unpublished = m_unpublished || run.step() > before;
         // Bursts are shorter than frames, so a frame comes a little early rather than a burst late.
         if (run.isOver() || (m_unpublished && m_sinceFrame.seconds() >=
                                                   (m_pacer.isLimited() ? frameSeconds : frameSeconds / 2))) {
-            publish(run.isOver());
+            publish();
         }
     });
 }
 
-void Worker::publish(bool settled) {
+void Worker::publish() {
     m_sinceFrame.restart();
     m_unpublished = false;
     Run& run = m_session->run();
@@ -187,8 +274,21 @@ void Worker::publish(bool settled) {
         m_results = m_session->results();
     }
     snapshot.results = m_results;
-    refreshPictures(settled);
-    snapshot.pictures = m_pictures;
+    if (!run.diverged()) {
+        using enum Inspector::Motion;
+        attempt([&] {
+            m_inspector->refresh(m_wishes.interest,
+                                 isTraining() ? (m_pacer.isLimited() ? Paced : FullSpeed) : Still);
+        });
+    }
+    snapshot.pictures = m_inspector->pictures();
+    snapshot.insights = m_inspector->insights();
+    if (!isTraining() && run.model().network().weightCount() <= maxTypedWeights) {
+        snapshot.weights = run.model().weights();
+    }
+    snapshot.neuronsOff = run.neuronsOff();
+    snapshot.frozenLayers = run.model().frozenLayers();
+    snapshot.standing = m_standing;
     m_outlets.publish(std::move(snapshot));
 }
 
@@ -206,21 +306,6 @@ void Worker::measureSpeed(Snapshot& snapshot) {
                                static_cast<double>(run.step() - oldest.step);
     } else if (run.isOver() && run.step() > 0) {
         snapshot.samplesPerSecond = static_cast<double>(run.samplesSeen()) / run.seconds();
-    }
-}
-
-void Worker::refreshPictures(bool settled) {
-    // Pictures may take a twentieth of the time from training at full speed, and a third at a pace.
-    const double rest = m_pictureSeconds * (m_pacer.isLimited() ? 2 : 19);
-    const Run& run = m_session->run();
-    const bool wanted =
-        m_wishes.wantsPictures && !run.diverged() && (!m_pictures || m_picturedStep != run.step());
-    if (wanted && (settled || m_sincePictures.seconds() >= rest)) {
-        const Stopwatch clock;
-        m_pictures = std::make_shared<Pictures>(m_pictureTaker->take());
-        m_picturedStep = run.step();
-        m_pictureSeconds = clock.seconds();
-        m_sincePictures.restart();
     }
 }
 

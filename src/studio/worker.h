@@ -1,7 +1,7 @@
 #pragma once
 
+#include "studio/insight/inspector.h"
 #include "studio/pacer.h"
-#include "studio/picture_taker.h"
 #include "studio/refusal.h"
 #include "studio/wishes.h"
 
@@ -17,6 +17,7 @@ public:
         std::function<void(Snapshot)> publish;
         std::function<void(const Path& project, std::int64_t run)> saved;
         std::function<void(const Refusal&)> refused; ///< A save or a move that changed nothing.
+        std::function<void(const Path& project, std::size_t step)> goalMet;
     };
 
     explicit Worker(Outlets outlets) : m_outlets(std::move(outlets)) {}
@@ -42,26 +43,29 @@ private:
     void moveRun(const Device& device);
     void announcePreparing() const;
     [[nodiscard]] bool isTraining() const;
-    void publish(bool settled);
+    void followRun(const Wishes& before);
+    void changeByHand(const Wishes& before);
+    void takeSteps(std::uint64_t most);
+    void recall(const Design& design, const Device& device);
+    /// Ticks off the goals that `m_standing` meets. `keepProof` saves the model as it is to a project.
+    void judge(const std::function<void(const Path&)>& keepProof);
+    void judgeRun();
+    void publish();
     void measureSpeed(Snapshot& snapshot);
-    void refreshPictures(bool settled);
 
     Outlets m_outlets;
     Wishes m_wishes;
     std::map<const void*, Backend> m_backends;
     std::unique_ptr<Session> m_session;
-    std::unique_ptr<PictureTaker> m_pictureTaker;
+    std::optional<Inspector> m_inspector;
+    Assignment m_assignment;
+    std::optional<Standing> m_standing;
     std::optional<Results> m_results;
     std::uint64_t m_savedStep = 0;
 
     Pacer m_pacer;
     Stopwatch m_sinceFrame;
     bool m_unpublished = false;
-
-    std::shared_ptr<const Pictures> m_pictures;
-    std::uint64_t m_picturedStep = 0;
-    Stopwatch m_sincePictures;
-    double m_pictureSeconds = 0;
 
     struct Mark {
         Stopwatch age;

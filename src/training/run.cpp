@@ -2,7 +2,6 @@
 
 #include "network/initial_weights.h"
 #include "training/rate_schedule.h"
-#include "training/stopwatch.h"
 
 #include <fmt/core.h>
 
@@ -21,8 +20,26 @@ bool isFinite(const HistoryPoint& point) {
     return std::isfinite(point.training.loss) && (!point.validation || std::isfinite(point.validation->loss));
 }
 
-/// Weights that average 1 over the training part, and add up to the same for each class.
-std::vector<float> balancingWeights(const Dataset& dataset) {
+/// A first layer of radial functions starts with its centres on training samples.
+void placeCentres(std::vector<float>& weights, const Node& first, const Dataset& dataset, unsigned seed) {
+    const Rows& rows = dataset.split.training;
+    const auto count = static_cast<unsigned>(rows.size());
+    const unsigned key = counter::random_key(seed, counter::PURPOSE_CENTRES, 0);
+    for (unsigned unit = 0; first.kind == NodeKind::Radial && unit < std::min(first.out.channels, count);
+         ++unit) {
+        const std::uint32_t row = rows[counter::shuffled(key, unit, count, counter::shuffle_side(count))];
+        for (unsigned input = 0; input < first.fanIn(); ++input) {
+            weights[first.weightAt(input, unit)] = dataset.samples->input(row, input);
+        }
+    }
+}
+
+} // namespace
+
+std::vector<float> classWeightsFor(const Dataset& dataset, const TrainingSettings& settings) {
+    if (!dataset.encoding.classifies() || settings.classWeights != ClassWeights::Balanced) {
+        return {};
+    }
     std::vector<float> weights(dataset.encoding.classes.size());
     std::vector<std::size_t> counts(weights.size());
     for (const std::uint32_t row : dataset.split.training) {
@@ -36,14 +53,14 @@ std::vector<float> balancingWeights(const Dataset& dataset) {
     return weights;
 }
 
-} // namespace
-
 Run::Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network,
-         TrainingSettings settings)
-    : m_dataset(std::move(dataset)), m_placed(place(backend, network, settings)),
-      m_cadence(stepsInEpoch(), m_placed.training.count(),
-                m_placed.validation ? m_placed.validation->count() : 0) {
-    model().load({.weights = initialWeights(network, settings.initialization, settings.seed)});
+         TrainingSettings settings, std::vector<float> firstWeights)
+    : m_dataset(std::move(dataset)), m_placed(place(backend, network, settings)), m_cadence(cadence()) {
+    if (firstWeights.empty()) {
+        firstWeights = initialWeights(network, settings.initialization, settings.seed);
+        placeCentres(firstWeights, model().nodes().front(), *m_dataset, settings.seed);
+    }
+    model().load({.weights = std::move(firstWeights)});
     record(true);
 }
 
@@ -51,12 +68,17 @@ Run::Placed Run::place(Backend& backend, const Network& network, TrainingSetting
     const Split& split = m_dataset->split;
     settings.batch = std::min(settings.batch, static_cast<unsigned>(split.training.size()));
     auto model = backend.createModel(network, settings);
-    if (network.classifies && settings.classWeights == ClassWeights::Balanced) {
-        model->setClassWeights(balancingWeights(*m_dataset));
+    if (const auto weights = classWeightsFor(*m_dataset, settings); !weights.empty()) {
+        model->setClassWeights(weights);
     }
     const DeviceSamples all = backend.upload(m_dataset->samples);
     return {std::move(model), all.part(split.training), all.part(spreadOf(split.training, maxProbeRows)),
             split.validation.empty() ? std::nullopt : std::optional(all.part(split.validation))};
+}
+
+Cadence Run::cadence() const {
+    return {stepsInEpoch(), m_placed.training.count(),
+            m_placed.validation ? m_placed.validation->count() : 0};
 }
 
 std::uint64_t Run::stepsInEpoch() const {
@@ -113,9 +135,13 @@ bool Run::isCheapToScore() const {
            model().network().multiplyAdds() * m_dataset->samples->rows <= cheapWork;
 }
 
-HistoryPoint Run::measure(bool validates) {
+HistoryPoint Run::score() const {
+    return measure(true, true);
+}
+
+HistoryPoint Run::measure(bool validates, bool exact) const {
     // A large set is not scored again: the batches' own scores stand in for it.
-    const bool exact = m_sinceLastPoint.rows == 0 || isCheapToScore();
+    exact = exact || m_sinceLastPoint.rows == 0 || isCheapToScore();
     HistoryPoint point{
         step(), m_seconds, readingOf(exact ? model().evaluate(m_placed.probe) : m_sinceLastPoint), {}};
     if (validates && m_placed.validation) {
@@ -202,10 +228,16 @@ void Run::retune(const TrainingSettings& wanted) {
     }
 }
 
-void Run::moveTo(Backend& backend) {
-    Placed moved = place(backend, model().network(), settings());
+void Run::replace(Backend& backend, const TrainingSettings& settings) {
+    Placed moved = place(backend, model().network(), settings);
     moved.model->load(model().save());
+    moved.model->freeze(model().frozenLayers());
     m_placed = std::move(moved);
+    m_cadence = cadence();
+}
+
+void Run::moveTo(Backend& backend) {
+    replace(backend, settings());
     m_bursts = {};
     markEdit("device", backend.device().name);
 }

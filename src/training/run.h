@@ -1,18 +1,21 @@
 #pragma once
 
 #include "engine/backend.h"
+#include "network/silencing.h"
 #include "samples/dataset.h"
 #include "training/burst_sizer.h"
 #include "training/cadence.h"
 #include "training/history.h"
+#include "training/stopwatch.h"
 
 namespace epochscope {
 
 /// One network learning one data set, from its first weights to its last epoch.
 class Run {
 public:
+    /// Without `firstWeights`, the settings decide them.
     Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network,
-        TrainingSettings settings);
+        TrainingSettings settings, std::vector<float> firstWeights = {});
 
     /// Takes one burst of at most `maxSteps`. How a run is cut into bursts changes no result.
     void advance(std::uint64_t maxSteps = UINT64_MAX);
@@ -24,6 +27,22 @@ public:
     /// Goes on from a saved state.
     void restore(const ModelState& state, History history);
 
+    // Changes by hand. Each is marked in the history.
+    /// Weights by their place. Those of a neuron that is off take effect once it is on.
+    void setWeights(const std::map<std::uint64_t, float>& weights);
+    /// Switched on again, it has the weights that it had.
+    void switchNeuron(Neuron neuron, bool on);
+    void setFrozen(std::size_t layer, bool frozen);
+    /// Goes on with other samples of the same kind. `batch` is the one wanted, whatever their number.
+    void changeData(Backend& backend, std::shared_ptr<const Dataset> dataset, unsigned batch);
+    /// Adds a point to the history that shows what such changes did.
+    void remeasure();
+    [[nodiscard]] const std::set<Neuron>& neuronsOff() const { return m_neuronsOff; }
+    /// Grows whenever the weights or the data change.
+    [[nodiscard]] std::uint64_t revision() const { return step() + m_changesByHand; }
+
+    /// Scores the weights as they are, on the validation part and a spread of the training part.
+    [[nodiscard]] HistoryPoint score() const;
     /// Where the run stands between two points of its history, if that is cheap to measure.
     std::optional<HistoryPoint> peek();
 
@@ -59,9 +78,13 @@ private:
     };
 
     [[nodiscard]] Placed place(Backend& backend, const Network& network, TrainingSettings settings) const;
+    [[nodiscard]] Cadence cadence() const;
     void considerSpecializing();
     [[nodiscard]] bool isCheapToScore() const;
-    HistoryPoint measure(bool validates);
+    [[nodiscard]] HistoryPoint measure(bool validates, bool exact = false) const;
+    void replace(Backend& backend, const TrainingSettings& settings);
+    void rewriteWeights(const std::map<std::uint64_t, float>& weights);
+    void markChangeByHand(const std::string& key, const std::string& value);
     void record(bool validates);
     void keepBest(const Reading& validation);
     void fail(std::uint64_t atStep);
@@ -77,6 +100,14 @@ private:
     std::string m_failure;
     std::optional<std::pair<Reading, ModelState>> m_best;
     std::optional<std::uint64_t> m_keptStep;
+    std::set<Neuron> m_neuronsOff;
+    std::map<std::uint64_t, float> m_silencedWeights; ///< What they were before.
+    std::uint64_t m_changesByHand = 0;
+    Stopwatch m_sinceChangeByHand;
 };
+
+/// For each class, weights that average 1 over the training part and add up to the same for each class.
+/// Empty unless the settings ask for them.
+std::vector<float> classWeightsFor(const Dataset& dataset, const TrainingSettings& settings);
 
 } // namespace epochscope

@@ -1,5 +1,7 @@
 #include "workflow/data_loading.h"
 
+#include "readers/csv_table.h"
+#include "samples/drawn.h"
 #include "samples/generators.h"
 
 #include <QDir>
@@ -19,6 +21,9 @@ Path pathOf(const DataSource& source) {
 }
 
 Dataset prepare(RawData raw, DataSource& source, bool chooseValidation) {
+    if (isDrawn(source.source)) {
+        return prepareDrawn(source);
+    }
     const Table* table = std::get_if<Table>(&raw);
     if (chooseValidation) {
         const std::uint32_t plentyOfRows = isGenerated(source.source) ? 20'000 : 200;
@@ -37,14 +42,22 @@ bool isFolder(const Path& path) {
 
 Found readSource(const DataSource& source, const Progress& progress) {
     validateSettings<DataSettings>(source);
-    return isGenerated(source.source) ? Found{generateTable(source)}
-                                      : readData(pathOf(source), {.settings = source, .progress = progress});
+    if (isStoredApart(source.source)) {
+        return readData(pathOf(source), {.settings = source, .progress = progress});
+    }
+    if (source.source == Source::Shapes) {
+        return {generateShapes(source)};
+    }
+    if (source.source == Source::Table) {
+        return {parseTable(source.table, progress)};
+    }
+    return {isDrawn(source.source) ? drawnTable(source) : generateTable(source)};
 }
 
 Dataset loadDataset(DataSource& source, const Progress& progress, bool chooseValidation) {
     Found found = readSource(source, progress);
     const auto prepared = [&] { return prepare(std::move(found.data), source, chooseValidation); };
-    Dataset dataset = isGenerated(source.source) ? prepared() : aboutFile(pathOf(source), prepared);
+    Dataset dataset = isStoredApart(source.source) ? aboutFile(pathOf(source), prepared) : prepared();
     if (!source.test.empty() || found.hasTest) {
         const Path file = source.test.empty() ? pathOf(source) : source.test;
         Encoded test = loadSamples(file, source, dataset.encoding, Targets::Wanted, progress);

@@ -81,6 +81,9 @@ Design designFor(const DataSource& source, const Dataset& dataset, const Json& w
     design.output = defaultOutput(training.loss, encoding.classifies());
     applyJson(wanted, design);
     design.data = source;
+    if (design.lesson && !design.lesson->helps) {
+        training.keep = Keep::Last;
+    }
     return design;
 }
 
@@ -88,7 +91,8 @@ Network networkOf(const Design& design, const Encoding& encoding) {
     const Shape input = encoding.inputShape();
     Network network{input.count(),         design.hidden, design.training.loss,
                     encoding.classifies(), input.height,  input.width};
-    const bool yesOrNo = encoding.classes.size() == 2 && network.loss == Loss::BinaryCrossEntropy;
+    const bool yesOrNo = encoding.classes.size() == 2 &&
+                         (network.loss == Loss::BinaryCrossEntropy || network.loss == Loss::Perceptron);
     const std::size_t outputs =
         yesOrNo ? 1 : (encoding.classifies() ? encoding.classes.size() : encoding.targets.size());
     network.layers.push_back({static_cast<unsigned>(outputs), design.output});

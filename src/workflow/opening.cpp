@@ -6,22 +6,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace epochscope {
 namespace {
-
-/// The design as it stood at the end of the run.
-Design withEdits(const SavedRun& run) {
-    Design design = run.design;
-    for (const Edit& edit : run.history.edits) {
-        if (edit.key != "device") {
-            const Json number = Json::parse(edit.value, nullptr, false);
-            readSettings(Json{{edit.key, number.is_number() ? number : Json(edit.value)}}, "An edit",
-                         design.training);
-        }
-    }
-    return design;
-}
 
 /// A project need not hold the ranges, which only serve warnings.
 bool isSameFit(Encoding fitted, Encoding stored) {
@@ -34,20 +22,37 @@ bool isSameFit(Encoding fitted, Encoding stored) {
 }
 
 Opened openProject(const Path& project, const Progress& progress) {
+    if (const auto designs = readHopfieldDesigns(project); !designs.empty() && countRuns(project) == 0) {
+        return {designs.back(), nullptr, nullptr};
+    }
     const auto run = std::make_shared<SavedRun>(openRun(project));
-    return aboutFile(project, [&] {
-        Opened opened{withEdits(*run), nullptr, run};
-        opened.dataset = std::make_shared<Dataset>(loadDataset(opened.design.data, progress));
-        if (!isSameFit(opened.dataset->encoding, run->encoding)) {
-            throw InputError(
-                "Its data has changed since the run was saved. Put the old data back, or open the data "
-                "itself to train anew. \"epochscope-cli predict\" still works with the project.");
-        }
-        return opened;
-    });
+    return aboutFile(project, [&] { return openSavedRun(run, progress); });
 }
 
 } // namespace
+
+Design withEdits(const SavedRun& run, std::size_t count) {
+    Design design = run.design;
+    for (const Edit& edit : run.history.edits | std::views::take(std::min(count, run.history.edits.size()))) {
+        if (std::ranges::count(TrainingSettings::settings(), edit.key, &SettingInfo::key) > 0) {
+            const Json number = Json::parse(edit.value, nullptr, false);
+            readSettings(Json{{edit.key, number.is_number() ? number : Json(edit.value)}}, "An edit",
+                         design.training);
+        }
+    }
+    return design;
+}
+
+Opened openSavedRun(const std::shared_ptr<const SavedRun>& run, const Progress& progress) {
+    Opened opened{withEdits(*run), nullptr, run};
+    opened.dataset = std::make_shared<Dataset>(loadDataset(opened.design.data, progress));
+    if (!isSameFit(opened.dataset->encoding, run->encoding)) {
+        throw InputError(
+            "Its data has changed since the run was saved. Put the old data back, or open the data "
+            "itself to train anew. \"epochscope-cli predict\" still works with the project.");
+    }
+    return opened;
+}
 
 FileKind kindOf(const Path& file) {
     if (isProjectFile(file)) {
@@ -66,7 +71,7 @@ Json designJsonFor(const Path& dataOrDesign) {
     }
     Json json = readDesignFile(dataOrDesign);
     const Json data = json.value("data", Json::object());
-    if (!data.contains("file") && data.value("source", "file") == "file") {
+    if (!json.contains("hopfield") && !data.contains("file") && data.value("source", "file") == "file") {
         throw InputError(
             pathText(dataOrDesign) +
             ": The design names no data. Give \"data\" a \"file\", or a \"source\" such as \"spirals\".");
@@ -77,6 +82,9 @@ Json designJsonFor(const Path& dataOrDesign) {
 Opened openDesign(const Json& design, const Progress& progress) {
     Design stated;
     applyJson(design, stated);
+    if (stated.hopfield) {
+        return {stated, nullptr, nullptr};
+    }
     const bool chooseValidation = !design.value("data", Json::object()).contains("validation");
     const auto dataset = std::make_shared<Dataset>(loadDataset(stated.data, progress, chooseValidation));
     return {designFor(stated.data, *dataset, design), dataset, nullptr};

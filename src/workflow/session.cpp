@@ -19,6 +19,20 @@ std::string sha256Of(std::vector<float> weights) {
         .toStdString();
 }
 
+std::vector<float> firstWeightsOf(const Opened& opened) {
+    if (opened.design.weights.empty()) {
+        return {};
+    }
+    auto weights = flattened(opened.design.weights, networkOf(opened.design, opened.dataset->encoding));
+    if (!weights) {
+        throw InputError(
+            "The design's weights do not fit its layers. List for each layer its neurons, each with a "
+            "weight for every input and then its bias, or leave the weights out.",
+            "weights");
+    }
+    return std::move(*weights);
+}
+
 } // namespace
 
 ProgramCache userProgramCache() {
@@ -40,7 +54,7 @@ void prepareDrivers() {
 
 Session::Session(Backend& backend, const Opened& opened)
     : m_backend(&backend), m_run(backend, opened.dataset, networkOf(opened.design, opened.dataset->encoding),
-                                 opened.design.training),
+                                 opened.design.training, firstWeightsOf(opened)),
       m_startingDesign(opened.run ? opened.run->design : opened.design),
       m_startingDevice(opened.run ? opened.run->device : backend.device().name) {
     if (opened.run) {
@@ -60,6 +74,21 @@ void Session::moveTo(Backend& backend) {
     m_backend = &backend;
     if (m_run.step() == 0) {
         m_startingDevice = backend.device().name;
+    }
+}
+
+void Session::follow(const Opened& opened) {
+    if (opened.design.data != m_startingDesign.data) {
+        m_run.changeData(*m_backend, opened.dataset, opened.design.training.batch);
+        m_startingDesign.data = opened.design.data;
+    }
+    if (opened.design.weights != m_startingDesign.weights) {
+        std::map<std::uint64_t, float> weights;
+        for (const float weight : firstWeightsOf(opened)) {
+            weights.emplace(weights.size(), weight);
+        }
+        m_run.setWeights(weights);
+        m_startingDesign.weights = m_run.step() == 0 ? opened.design.weights : m_startingDesign.weights;
     }
 }
 

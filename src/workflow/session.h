@@ -34,6 +34,8 @@ public:
 
     void retune(const TrainingSettings& settings);
     void moveTo(Backend& backend);
+    /// Goes on with the drawn points of `opened`, or before the first step with its typed weights.
+    void follow(const Opened& opened);
 
     Results results();
     /// Adds the run to `project` and returns its number. A run that diverged is refused.

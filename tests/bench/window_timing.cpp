@@ -22,7 +22,7 @@ double secondsUntil(const std::function<bool()>& condition) {
 }
 
 void startExample(studio::Studio& studio, const QString& name) {
-    const auto examples = studio::examples();
+    const auto examples = studio::examples("examples");
     studio.open(std::ranges::find(examples, name, &studio::Example::name)->file, true);
     secondsUntil([&] { return !studio.loader().isBusy() && studio.snapshot().step > 0; });
 }

@@ -10,7 +10,7 @@ namespace {
 
 // Small enough for Oclgrind.
 TEST_P(EngineTest, EveryKindOfImageOp) {
-    Problem problem = imageProblem({1, 4, 4}, "conv2x2,pool,dropout0.2,res3x1,pool2s1", 3);
+    Problem problem = imageProblem({1, 4, 4}, "conv2x2,pool,dropout0.2,res3x1,pool2s1,rbf2", 3);
     problem.steps = 1;
     problem.settings.shift = 1;
     expectMatchesReference(problem);
@@ -53,6 +53,46 @@ TEST_P(EngineTest, NormsAndDropout) {
          {"conv5x3,norm,pool,dropout0.3,20,norm,dropout0.5", "norm,dropout0.1,conv3x3,pool,dropout0.4,norm",
           "dropout0.2,conv3x3,pool,dropout0.2,dropout0.1,conv2x1", "dropout0.3,7,dropout0,norm,norm"}) {
         expectMatchesReference(imageProblem({3, 5, 4}, layers));
+    }
+}
+
+TEST_P(EngineTest, RadialFunctionsAnywhereInANetwork) {
+    expectMatchesReference(imageProblem({2}, "rbf19"));
+    expectMatchesReference(imageProblem({3}, "17,rbf16,dropout0.2,rbf3,norm"));
+    expectMatchesReference(imageProblem({1, 4, 3}, "conv3x3,pool,rbf5"));
+    Problem clipped = imageProblem({5}, "4,rbf6");
+    clipped.settings.clip = 0.05;
+    clipped.settings.l2 = 0.1;
+    expectMatchesReference(clipped);
+}
+
+TEST_P(EngineTest, ThePerceptronsLoss) {
+    Problem problem = imageProblem({4}, "none");
+    problem.network.layers.back().units = 1;
+    problem.network.loss = Loss::Perceptron;
+    expectMatchesReference(problem);
+}
+
+TEST_P(EngineTest, AFrozenLayerKeepsItsWeightsAndPassesDeltasOn) {
+    for (const double clip : {0.0, 1e3}) {
+        Problem problem = imageProblem({1, 4, 4}, "conv3x3,conv2x2,5,rbf4");
+        problem.settings.clip = clip;
+        const DeviceSamples data = upload(samplesOf(problem));
+        const auto weightsAfterAStep = [&](const std::set<std::size_t>& frozen, double rate) {
+            const auto model = createModel(problem, Schedule::Launches);
+            model->freeze(frozen);
+            model->train(data, std::vector{rate});
+            return model->weights();
+        };
+        const auto start = weightsAfterAStep({}, 0);
+        auto expected = weightsAfterAStep({}, 0.1);
+        const auto nodes = nodesOf(problem.network);
+        for (const Node& node : std::span(nodes).subspan(1, 3)) {
+            std::copy_n(&start[node.firstWeight], node.weightCount(), &expected[node.firstWeight]);
+        }
+        EXPECT_NE(expected, start);
+        EXPECT_EQ(weightsAfterAStep({1, 2, 3}, 0.1), expected);
+        EXPECT_EQ(weightsAfterAStep({0, 1, 2, 3, 4}, 0.1), start);
     }
 }
 

@@ -141,7 +141,7 @@ TEST(Encoding, OtherTablesMatchByNameOrPlace) {
 }
 
 TEST(Generators, FollowSizeNoiseAndSeed) {
-    for (auto source = Source::Xor; isGenerated(source);
+    for (auto source = Source::Xor; source <= Source::Surface;
          source = static_cast<Source>(static_cast<int>(source) + 1)) {
         const auto generate = [&](double noise, unsigned seed) {
             const DataSettings settings{.source = source, .samples = 77, .noise = noise, .dataSeed = seed};

@@ -1,4 +1,5 @@
 #include "charts/chart_panel.h"
+#include "common/file_dialogs.h"
 #include "support/programs.h"
 #include "ui/window_fixture.h"
 #include "window/recent_files.h"
@@ -65,8 +66,8 @@ TEST_F(Window, MarksLiveEditsAndSavesItsCharts) {
     EXPECT_EQ(studio.snapshot().run, run);
 
     auto* chart = window.findChild<ui::ChartPanel*>();
-    chart->saveAs(qString(scratch / "c.csv"));
-    chart->saveAs(qString(scratch / "c.png"));
+    chart->saveTable(qString(scratch / "c.csv"));
+    ui::savePicture(*chart, qString(scratch / "c.png"));
     EXPECT_THAT(contentOf(scratch / "c.csv"), ::testing::AllOf(::testing::StartsWith("step,epoch,seconds"),
                                                                HasSubstr("rate 0.005 after step")));
     EXPECT_EQ(QImage(qString(scratch / "c.png")).size(), chart->size());

@@ -4,6 +4,7 @@
 #include "common/data_painting.h"
 #include "common/file_dialogs.h"
 #include "common/theme.h"
+#include "common/view_card.h"
 
 #include <QMenu>
 
@@ -75,12 +76,10 @@ void ChartPanel::addSwitches() {
             tr("Plot against passes through the data, or against the time that the device spent training."));
     connect(m_along, &QComboBox::currentIndexChanged, this, &ChartPanel::display);
 
-    QToolButton* save =
-        iconButton("save", tr("Save chart"), tr("Save the chart as a picture, or its numbers as a table."));
-    save->setPopupMode(QToolButton::InstantPopup);
-    save->setMenu(new QMenu(save));
-    save->menu()->addAction(tr("Save as &PNG…"), this, [this] { askToSave("png"); });
-    save->menu()->addAction(tr("Save as &CSV…"), this, [this] { askToSave("csv"); });
+    QToolButton* save = saveButton(m_studio, *this);
+    save->menu()->addAction(tr("Save as &CSV…"), this, [this] {
+        saveTable(askSaveFile(this, tr("Save chart"), accessibleName().toLower(), "csv", tr("Tables")));
+    });
 
     for (QWidget* widget : std::initializer_list<QWidget*>{m_along, m_logarithmic, whole, save}) {
         widget->setFont(smallFont());
@@ -88,8 +87,12 @@ void ChartPanel::addSwitches() {
     }
 }
 
+void ChartPanel::showEvent(QShowEvent*) {
+    display();
+}
+
 void ChartPanel::display() {
-    if (!m_studio.dataset()) {
+    if (!m_studio.dataset() || isHidden()) {
         return;
     }
     const studio::Snapshot& snapshot = m_studio.snapshot();
@@ -114,23 +117,11 @@ void ChartPanel::display() {
     m_validation->setText(tr("validation %1").arg(latest(m_chart->curves().validation)));
 }
 
-void ChartPanel::askToSave(const QString& suffix) {
-    const QString file = askSaveFile(this, tr("Save chart"), accessibleName().toLower(), suffix,
-                                     suffix == "csv" ? tr("Tables") : tr("Pictures"));
+void ChartPanel::saveTable(const QString& file) {
     if (!file.isEmpty()) {
-        saveAs(file);
-    }
-}
-
-void ChartPanel::saveAs(const QString& file) {
-    try {
-        if (file.endsWith(".csv", Qt::CaseInsensitive)) {
+        m_studio.attempt([&] {
             writeFile(toPath(file), studio::historyCsv(m_studio.snapshot(), m_studio.dataset()->encoding));
-        } else {
-            savePicture(*this, file);
-        }
-    } catch (const std::exception& error) {
-        emit failed(error.what());
+        });
     }
 }
 

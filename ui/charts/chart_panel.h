@@ -15,16 +15,15 @@ class ChartPanel : public Card {
 public:
     ChartPanel(studio::Studio& studio, studio::Quantity quantity);
 
-    /// A .csv file gets the whole history, and any other a picture of this panel.
-    void saveAs(const QString& file);
+    /// The whole history, as CSV.
+    void saveTable(const QString& file);
 
-signals:
-    void failed(const QString& message);
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     void addSwitches();
     void display();
-    void askToSave(const QString& suffix);
 
     studio::Studio& m_studio;
     studio::Quantity m_quantity;

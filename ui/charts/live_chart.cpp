@@ -49,8 +49,9 @@ LiveChart::LiveChart()
 
 void LiveChart::applyColors() {
     chart()->setBackgroundVisible(false);
-    m_training->setPen(QPen(theme().positive, 2, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
-    m_validation->setPen(QPen(theme().negative, 2, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
+    m_training->setPen(QPen(theme().positive, 2 * theme().zoom, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
+    m_validation->setPen(
+        QPen(theme().negative, 2 * theme().zoom, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
 }
 
 void LiveChart::setData(studio::ChartData plotted, const Style& style) {

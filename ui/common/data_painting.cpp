@@ -24,9 +24,12 @@ QPointF Frame::at(double x, double y) const {
 }
 
 QRectF rangeOf(const Dataset& dataset) {
-    const studio::InputPlane plane(*dataset.samples);
-    if (dataset.samples->width == 2) {
+    const studio::InputPlane plane(dataset);
+    if (dataset.places->width == 2) {
         return {QPointF(plane.low[0], plane.low[1]), QPointF(plane.high[0], plane.high[1])};
+    }
+    if (dataset.reach > 0) {
+        return {QPointF(plane.low[0], plane.low[0]), QPointF(plane.high[0], plane.high[0])};
     }
     const auto [low, high] = std::ranges::minmax(dataset.samples->targets);
     const double margin = high > low ? 0.12 * (high - low) : 1;
@@ -40,11 +43,13 @@ void paintDot(QPainter& painter, QPointF centre, double radius, const QColor& co
 }
 
 void paintPoints(QPainter& painter, const Dataset& dataset, const Frame& frame, double radius) {
-    const Samples& samples = *dataset.samples;
+    const Samples& samples = *dataset.places;
     for (const Rows* part : {&dataset.split.training, &dataset.split.validation}) {
         const bool isValidation = part == &dataset.split.validation;
         for (const std::uint32_t row :
-             spreadOf(*part, (maxPoints * part->size() + samples.rows - 1) / samples.rows)) {
+             dataset.reach > 0
+                 ? *part
+                 : spreadOf(*part, (maxPoints * part->size() + samples.rows - 1) / samples.rows)) {
             const float target = samples.targets[row];
             const QPointF centre =
                 frame.at(samples.input(row, 0), samples.width == 2 ? samples.input(row, 1) : target);
@@ -70,7 +75,27 @@ QPolygonF curveOf(const studio::Map& map, const Frame& frame) {
     return curve;
 }
 
+double scaleOf(const studio::Map& map) {
+    double squares = 0;
+    double largest = 1e-12;
+    for (const float value : map.values) {
+        squares += double{value} * value;
+        largest = std::max<double>(largest, std::abs(value));
+    }
+    return std::min(largest, 1e-12 + 2.5 * std::sqrt(squares / static_cast<double>(map.values.size())));
+}
+
 QImage signedImage(const studio::Map& map, double scale, const QColor& positive) {
+    if (map.channels == 3) {
+        std::vector<std::uint8_t> levels(map.values.size());
+        std::ranges::transform(map.values, levels.begin(), [&](float value) {
+            return static_cast<std::uint8_t>(value / scale > -1 ? 127.5 * (std::min(value / scale, 1.0) + 1)
+                                                                : 0);
+        });
+        return QImage(levels.data(), static_cast<int>(map.columns), static_cast<int>(map.rows),
+                      qsizetype{3} * map.columns, QImage::Format_RGB888)
+            .copy();
+    }
     constexpr int steps = 32;
     std::array<QRgb, 2 * steps + 1> colors{};
     for (int i = -steps; i <= steps; ++i) {
@@ -129,6 +154,22 @@ void paintRounded(QPainter& painter, const QRectF& area, double radius, const QI
     painter.setPen(Qt::NoPen);
     painter.setBrush(brush);
     painter.drawRoundedRect(area, radius, radius);
+}
+
+void paintCells(QPainter& painter, const QRectF& area, const QImage& image) {
+    // Scaled here, since an SVG's viewer would blur it.
+    const QRect box = area.toRect();
+    painter.drawImage(box,
+                      image.scaled((box.size() * painter.device()->devicePixelRatioF()).expandedTo({1, 1})));
+    painter.setPen(theme().border);
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5));
+}
+
+QString outputName(const DataSource& source, const Encoding& encoding, std::size_t outputs,
+                   std::size_t output) {
+    return encoding.classifies() ? className(source, encoding, outputs == 1 ? 1 : output)
+                                 : QString::fromStdString(encoding.targets[output].name).simplified();
 }
 
 QString className(const DataSource& source, const Encoding& encoding, std::size_t label) {

@@ -8,6 +8,7 @@
 #include <QFileDialog>
 #include <QMimeData>
 #include <QSettings>
+#include <QSvgGenerator>
 
 namespace epochscope::ui {
 namespace {
@@ -53,9 +54,18 @@ QString askSaveFile(QWidget* parent, const QString& title, const QString& name, 
 }
 
 void savePicture(QWidget& widget, const QString& file) {
-    QBuffer png;
-    widget.grab().save(&png, "PNG");
-    writeFile(toPath(file), png.data().toStdString());
+    QBuffer picture;
+    if (file.endsWith(".svg", Qt::CaseInsensitive)) {
+        QSvgGenerator svg;
+        svg.setOutputDevice(&picture);
+        svg.setSize(widget.size());
+        svg.setViewBox(widget.rect());
+        svg.setResolution(widget.logicalDpiY());
+        widget.render(&svg);
+    } else {
+        widget.grab().save(&picture, "PNG");
+    }
+    writeFile(toPath(file), viewOf(picture.data()));
 }
 
 } // namespace epochscope::ui

@@ -14,7 +14,7 @@ QString droppedFile(const QDropEvent& event);
 QString askSaveFile(QWidget* parent, const QString& title, const QString& name, const QString& suffix,
                     const QString& kind, bool adds = false);
 
-/// As PNG. Throws a std::runtime_error that names the file.
+/// As SVG if the name says so, else as PNG. Throws a std::runtime_error that names the file.
 void savePicture(QWidget& widget, const QString& file);
 
 } // namespace epochscope::ui

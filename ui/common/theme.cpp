@@ -76,7 +76,8 @@ QColor Theme::signedColor(double value) const {
 }
 
 QColor Theme::classColor(std::size_t label) const {
-    constexpr std::array<QRgb, 6> further{0x14a37f, 0xcc6fb0, 0xd9bd1f, 0x7d879c, 0x9c5b32, 0x62cde6};
+    constexpr std::array<QRgb, classColors - 2> further{0x14a37f, 0xcc6fb0, 0xd9bd1f, 0x7d879c,
+                                                        0x9c5b32, 0x62cde6, 0xd8434e, 0x8f6be8};
     return label == 0 ? positive : (label == 1 ? negative : QColor(further.at((label - 2) % further.size())));
 }
 
@@ -99,7 +100,8 @@ void applyTheme(bool dark) {
                       color("onAccent"),
                       color("danger"),
                       color("positive"),
-                      color("negative")};
+                      color("negative"),
+                      theme().zoom};
 
     QString style = resource(":/themes/style.qss");
     for (const QString& name : colors.keys()) {
@@ -110,6 +112,14 @@ void applyTheme(bool dark) {
     }
     QApplication::setPalette(paletteOf(theme()));
     qApp->setStyleSheet(style);
+}
+
+void setZoom(double zoom) {
+    static const QFont plain = QApplication::font();
+    QFont font = plain;
+    font.setPointSizeF(QFontInfo(plain).pointSizeF() * zoom);
+    currentTheme().zoom = zoom;
+    QApplication::setFont(zoom == 1 ? plain : font);
 }
 
 QIcon icon(const QString& name, QColor Theme::* color) {

@@ -18,6 +18,9 @@ struct Theme {
     bool isDark = false;
     QColor window, card, field, border, text, muted, accent, onAccent, danger;
     QColor positive, negative; ///< Blue and orange, which colour-blind viewers can tell apart.
+    double zoom = 1;           ///< Of type and lines.
+
+    static constexpr std::size_t classColors = 10;
 
     /// From `negative` at -1 through the card's colour to `positive` at 1.
     [[nodiscard]] QColor signedColor(double value) const;
@@ -27,6 +30,9 @@ struct Theme {
 const Theme& theme();
 /// Restyles the whole application. Widgets get a PaletteChange event.
 void applyTheme(bool dark);
+
+/// For widgets made from now on.
+void setZoom(double zoom);
 
 /// An icon from resources/icons that follows the theme.
 QIcon icon(const QString& name, QColor Theme::* color = &Theme::text);

@@ -35,7 +35,7 @@ void explain(QWidget* widget, const QString& name, const QString& help) {
 QToolButton* iconButton(const QString& iconName, const QString& name, const QString& help) {
     auto* button = new QToolButton;
     button->setIcon(icon(iconName, &Theme::muted));
-    button->setIconSize({16, 16});
+    button->setIconSize(QSize(16, 16) * theme().zoom);
     button->setFocusPolicy(Qt::TabFocus);
     explain(button, name, help);
     return button;

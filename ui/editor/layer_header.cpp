@@ -70,8 +70,8 @@ LayerHeader::LayerHeader() : m_units(new UnitsBox) {
         field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     }
     for (QToolButton* button : {m_fewer, m_more, m_remove}) {
-        button->setIconSize({14, 14});
-        button->setFixedSize(20, 20);
+        button->setIconSize(QSize(14, 14) * theme().zoom);
+        button->setFixedSize(QSize(20, 20) * theme().zoom);
         button->setAutoRepeat(button != m_remove);
         button->setFocusPolicy(Qt::NoFocus);
     }
@@ -135,7 +135,23 @@ void LayerHeader::display(int number, const Layer& layer, bool isTitled, bool ha
                "or press Alt+Left or Alt+Right.")
                 .arg(number));
     explain(m_activation, tr("Activation of layer %1").arg(number),
-            translated(describe(layer.activation).help));
+            translated(describe(layer.activation).help) + '\n' +
+                tr("Hold Shift as you choose, and all layers follow."));
+}
+
+void LayerHeader::restrict(bool opensLayers, bool opensActivation) {
+    m_activation->setEnabled(opensActivation);
+    m_activation->setVisible(m_layer.has("activation"));
+    m_units->setReadOnly(!opensLayers);
+    m_title->setEnabled(opensLayers);
+    for (QToolButton* button : {m_fewer, m_more, m_remove}) {
+        button->setVisible(opensLayers && (button == m_remove || m_layer.has("units")));
+    }
+    for (QAction* action : actions()) {
+        action->setEnabled(opensLayers);
+    }
+    m_grid->removeWidget(m_activation);
+    m_grid->addWidget(m_activation, 2, 0, 1, opensLayers ? 2 : 3);
 }
 
 void LayerHeader::focusSize() {

@@ -18,6 +18,8 @@ public:
 
     /// Among dense layers alone, none needs a title.
     void display(int number, const Layer& layer, bool isTitled, bool hasImages);
+    /// After `display`, for a lesson.
+    void restrict(bool opensLayers, bool opensActivation);
     void focusSize();
     /// Puts its controls after `previous` in the order of Tab, and returns the last.
     QWidget* followInTabOrder(QWidget* previous);

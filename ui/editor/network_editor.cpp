@@ -2,14 +2,16 @@
 
 #include "common/number_text.h"
 #include "common/theme.h"
+#include "common/view_card.h"
 #include "editor/columns.h"
-#include "editor/network_picture.h"
+#include "editor/live_picture.h"
 #include "engine/memory_layout.h"
 #include "network/layer_text.h"
 #include "network/text.h"
 #include "studio/layer_outline.h"
 #include "workflow/defaults.h"
 
+#include <QGuiApplication>
 #include <QPushButton>
 #include <QTimer>
 
@@ -35,7 +37,7 @@ QWidget* inColumn(QWidget* content, int width) {
 
 int headerWidth(const QWidget& widget) {
     return widget.fontMetrics().horizontalAdvance(translated(describe(Activation::LeakyRelu).label)) +
-           space::wide + space::loose;
+           static_cast<int>((space::wide + space::loose) * theme().zoom);
 }
 
 } // namespace
@@ -50,8 +52,9 @@ NetworkEditor::NetworkEditor(studio::Studio& studio) : Card(tr("Network")), m_st
     add->setObjectName("addLayer");
     explain(add, tr("Add a layer"),
             tr("Add a hidden layer. Deeper networks build complex shapes from simple ones. (Ctrl+Shift+L)"));
-    QToolButton* addOther = iconButton("down", tr("Add another kind of layer"),
-                                       tr("Add a convolution, a pool, a norm, dropout or a residual block."));
+    QToolButton* addOther = iconButton(
+        "down", tr("Add another kind of layer"),
+        tr("Add a convolution, a pool, a norm, dropout, a residual block or radial basis functions."));
     addOther->setObjectName("addKind");
     m_cost->setObjectName("cost");
     m_cost->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -64,6 +67,8 @@ NetworkEditor::NetworkEditor(studio::Studio& studio) : Card(tr("Network")), m_st
     header().addWidget(add);
     header().addWidget(addOther);
     header().addWidget(m_cost, 3);
+    header().addWidget(saveButton(studio, *this));
+    m_layerControls = {m_sizes, add, addOther};
     body().addWidget(m_mistake);
     body().addSpacing(space::tight);
     body().addWidget(createColumns(), 1);
@@ -101,7 +106,7 @@ QWidget* NetworkEditor::createColumns() {
     m_headerRow->addWidget(inColumn(m_inputs, headerWidth(*this)), wideColumn);
     m_headerRow->addWidget(inColumn(output, headerWidth(*this)), wideColumn);
 
-    auto* picture = new NetworkPicture(m_studio);
+    auto* picture = new LivePicture(m_studio);
     connect(picture, &NetworkPicture::layerDragged, this, &NetworkEditor::moveLayer);
     auto* layout = new QVBoxLayout(m_columns);
     layout->setContentsMargins({});
@@ -122,7 +127,13 @@ QWidget* NetworkEditor::createColumns() {
 LayerHeader* NetworkEditor::createHeader(int layer) {
     auto* header = new LayerHeader;
     connect(header, &LayerHeader::edited, this, [this, layer](const Layer& edited) {
-        edit(tr("Change Layer %1").arg(layer + 1), [&](auto& layers) { layers[layer] = edited; });
+        edit(tr("Change Layer %1").arg(layer + 1), [&](auto& layers) {
+            if (edited.activation != layers[layer].activation &&
+                QGuiApplication::queryKeyboardModifiers().testFlag(Qt::ShiftModifier)) {
+                setActivations(layers, edited.activation);
+            }
+            layers[layer] = edited;
+        });
     });
     connect(header, &LayerHeader::moveWanted, this,
             [this, layer](int places) { moveLayer(layer, layer + places); });
@@ -163,6 +174,8 @@ void NetworkEditor::displayHeaders(const Network& network) {
         const int share = columnShare(design.hidden[i]);
         m_headers[i]->display(static_cast<int>(i + 1), design.hidden[i], isMixed,
                               network.inputShape().isImage());
+        m_headers[i]->restrict(m_studio.accessTo("layers") == Access::Open,
+                               m_studio.accessTo("activation") == Access::Open);
         m_headers[i]->setFixedWidth(headerWidth(*this) * share / wideColumn);
         setStyleFlag(m_headers[i], "invalid", outline.brokenLayer() == i);
         m_headerRow->setStretch(static_cast<int>(i + 1), share);
@@ -199,7 +212,11 @@ void NetworkEditor::display() {
     m_outputs->setText(network.outputs() == 1 ? tr("1 output")
                                               : tr("%1 outputs").arg(countText(network.outputs())));
     const bool isFixed = takesLogits(network.loss);
-    m_outputActivation->setEnabled(!isFixed);
+    m_outputActivation->setEnabled(!isFixed && m_studio.accessTo("activation") == Access::Open);
+    for (QWidget* control : std::as_const(m_layerControls)) {
+        control->setVisible(m_studio.accessTo("layers") != Access::Hidden);
+        control->setEnabled(m_studio.accessTo("layers") == Access::Open);
+    }
     m_outputActivation->setPlaceholderText(
         network.loss == Loss::CrossEntropy ? tr("Softmax") : translated(describe(Activation::Sigmoid).label));
     m_outputActivation->setCurrentIndex(isFixed ? -1 : static_cast<int>(design.output));
@@ -221,8 +238,8 @@ void NetworkEditor::showCost(const std::vector<Layer>& hidden) {
     const Network network = networkOf(design, m_studio.dataset()->encoding);
     try {
         const auto bytes = MemoryLayout(network, design.training, Variant::portable()).bytes();
-        m_cost->setText(tr("%1 weights · %2")
-                            .arg(countText(network.weightCount()), QString::fromStdString(bytesText(bytes))));
+        m_cost->setText(tr("%1 weights").arg(countText(network.weightCount())) +
+                        (design.lesson ? "" : " · " + QString::fromStdString(bytesText(bytes))));
     } catch (const InputError&) {
         // The layer or setting at fault says why.
         m_cost->clear();
@@ -285,7 +302,7 @@ void NetworkEditor::moveLayer(int from, int to) {
 void NetworkEditor::changeOutput(int activation) {
     Design edited = m_studio.design();
     edited.output = static_cast<Activation>(activation);
-    m_studio.document().edit(tr("Change Output Activation"), edited);
+    m_studio.edit(tr("Change Output Activation"), edited);
 }
 
 void NetworkEditor::focusSizes() {

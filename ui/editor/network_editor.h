@@ -42,6 +42,7 @@ private:
     QLabel* m_inputs = plainLabel();
     QLabel* m_outputs = plainLabel();
     ChoiceBox* m_outputActivation = new ChoiceBox(choicesOf(Activation{}));
+    QList<QWidget*> m_layerControls;
     std::vector<LayerHeader*> m_headers;
 };
 

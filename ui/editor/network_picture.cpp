@@ -6,6 +6,7 @@
 #include "common/widgets.h"
 #include "editor/columns.h"
 #include "editor/neuron_painting.h"
+#include "samples/terms.h"
 #include "workflow/defaults.h"
 
 #include <QMouseEvent>
@@ -48,10 +49,58 @@ void NetworkPicture::followDesign() {
     for (const Layer& layer : m_network.layers) {
         m_edges.push_back(m_edges.back() + columnShare(layer));
     }
+    m_termMaps.clear();
+    for (const Term term : offeredTerms().empty() ? activeTerms() : offeredTerms()) {
+        m_termMaps[term] = termMap(term, *m_studio.dataset());
+    }
     m_problem->setText(QString::fromStdString(outline.problem));
     m_problem->setVisible(!outline.problem.empty());
     placeProblem();
     update();
+}
+
+std::vector<Term> NetworkPicture::plainTerms() const {
+    const Encoding& encoding = m_studio.dataset()->encoding;
+    std::vector terms{Term::X, Term::Y};
+    terms.resize(studio::InputPlane::suits(encoding) ? encoding.inputs.size() : 0);
+    return terms;
+}
+
+std::vector<Term> NetworkPicture::activeTerms() const {
+    const auto& terms = m_studio.dataset()->encoding.terms;
+    return terms.empty() || plainTerms().empty() ? plainTerms() : terms;
+}
+
+std::vector<Term> NetworkPicture::offeredTerms() const {
+    std::vector<Term> terms;
+    for (std::size_t i = 0; i < choicesOf(Term{}).size() && m_studio.accessTo("features") != Access::Hidden;
+         ++i) {
+        if (canMake({static_cast<Term>(i)}, plainTerms().size())) {
+            terms.push_back(static_cast<Term>(i));
+        }
+    }
+    return terms;
+}
+
+std::optional<double> NetworkPicture::weightOf(std::size_t layer, std::size_t input, std::size_t unit) const {
+    const studio::LayerPicture* picture =
+        m_pictures && layer < m_pictures->layers.size() ? &m_pictures->layers[layer] : nullptr;
+    return picture != nullptr && input * picture->units + unit < picture->weights.size() &&
+                   unit < picture->units
+               ? std::optional<double>(picture->weights[input * picture->units + unit])
+               : std::nullopt;
+}
+
+const studio::Map* NetworkPicture::mapOf(std::size_t layer, std::size_t unit) const {
+    return m_pictures && layer < m_pictures->layers.size() && unit < m_pictures->layers[layer].maps.size()
+               ? &m_pictures->layers[layer].maps[unit]
+               : nullptr;
+}
+
+QColor NetworkPicture::colorOf(std::size_t layer, std::size_t unit) const {
+    const bool isProbability =
+        layer + 1 == m_network.layers.size() && m_network.classifies && !plainTerms().empty();
+    return isProbability ? theme().classColor(m_network.outputs() == 1 ? 1 : unit) : QColor();
 }
 
 void NetworkPicture::placeProblem() {
@@ -85,7 +134,9 @@ std::size_t NetworkPicture::columnAt(double x) const {
 
 NetworkPicture::Column NetworkPicture::layOut(std::size_t column) const {
     const Shape shape = m_shapes[column];
-    const bool byPixel = column == 0 && m_network.layers.front().kind == LayerKind::Dense;
+    const bool byPixel = column == 0 && (m_network.layers.front().kind == LayerKind::Dense ||
+                                         m_network.layers.front().kind == LayerKind::Radial);
+    const auto offered = column == 0 ? offeredTerms() : std::vector<Term>();
     Column laid{byPixel ? shape.count() : shape.channels, {}};
     const double columnWidth = areaOf(column).width();
     // A channel's picture needs more room than a neuron.
@@ -95,12 +146,13 @@ NetworkPicture::Column NetworkPicture::layOut(std::size_t column) const {
     const auto fitting = [&](double length) {
         return std::clamp(static_cast<unsigned>(length / leastPitch), 1U, studio::picturedUnits);
     };
-    const bool isWhole = laid.count <= fitting(room);
-    const unsigned shown = isWhole ? laid.count : std::min(fitting((room - line) * 0.8), laid.count);
-    const double pitch = std::min((isWhole ? room : room - line) / shown, largestPitch);
+    const bool isWhole = laid.count <= fitting(room) || !offered.empty();
+    const unsigned shown = isWhole ? std::max(laid.count, static_cast<unsigned>(offered.size()))
+                                   : std::min(fitting((room - line) * 0.8), laid.count);
+    const double pitch = std::min((isWhole ? room : room - line) / shown, largestPitch * theme().zoom);
     const double top = (height() - pitch * shown - (isWhole ? 0 : line)) / 2;
     double x = areaOf(column).center().x();
-    double side = std::min(pitch * 0.86, 44.0);
+    double side = std::min(pitch * 0.86, 44 * theme().zoom);
 
     if (column == 0 && shape.isImage()) {
         // One picture stands for all pixels, and the lines leave from its edge.
@@ -119,11 +171,17 @@ NetworkPicture::Column NetworkPicture::layOut(std::size_t column) const {
     for (unsigned i = 0; i < shown; ++i) {
         laid.neurons.push_back(squareAt({x, top + (i + 0.5) * pitch}, side));
     }
+    if (!offered.empty()) {
+        laid.features = std::exchange(laid.neurons, {});
+        for (const Term term : activeTerms()) {
+            laid.neurons.push_back(laid.features[std::ranges::find(offered, term) - offered.begin()]);
+        }
+    }
     return laid;
 }
 
 void NetworkPicture::paintEvent(QPaintEvent* event) {
-    if (m_network.layers.empty()) {
+    if (m_network.layers.empty() || !m_studio.dataset()) {
         return;
     }
     QPainter painter(this);
@@ -162,11 +220,6 @@ void NetworkPicture::paintWeights(QPainter& painter, std::size_t layer, const Co
     }
     const studio::LayerPicture* picture =
         m_pictures && layer < m_pictures->layers.size() ? &m_pictures->layers[layer] : nullptr;
-    const auto weightOf = [&](std::size_t i, std::size_t j) {
-        return picture != nullptr && i * picture->units + j < picture->weights.size() && j < picture->units
-                   ? picture->weights[i * picture->units + j]
-                   : 0.0F;
-    };
     // Weights visibly grow from their first size, until the largest sets the scale.
     double scale = 6 / std::sqrt(picture != nullptr ? picture->fanIn : 1);
     for (const float weight : picture != nullptr ? std::span(picture->weights) : std::span<const float>()) {
@@ -174,8 +227,8 @@ void NetworkPicture::paintWeights(QPainter& painter, std::size_t layer, const Co
     }
     for (std::size_t i = 0; i < from.neurons.size(); ++i) {
         for (std::size_t j = 0; j < to.neurons.size(); ++j) {
-            paintWeight(painter, {from.neurons[i].right(), from.neurons[i].center().y()},
-                        {to.neurons[j].left(), to.neurons[j].center().y()}, weightOf(i, j), scale);
+            paintWeight(painter, outletOf(from.neurons[i]), inletOf(to.neurons[j]),
+                        weightOf(layer, i, j).value_or(0), scale);
         }
     }
 }
@@ -183,8 +236,7 @@ void NetworkPicture::paintWeights(QPainter& painter, std::size_t layer, const Co
 void NetworkPicture::paintPassage(QPainter& painter, const Column& from, const Column& to) {
     painter.setPen(QPen(withAlpha(theme().muted, 0.55), 1));
     for (std::size_t i = 0; i < std::min(from.neurons.size(), to.neurons.size()); ++i) {
-        painter.drawLine(QPointF(from.neurons[i].right(), from.neurons[i].center().y()),
-                         QPointF(to.neurons[i].left(), to.neurons[i].center().y()));
+        painter.drawLine(outletOf(from.neurons[i]), inletOf(to.neurons[i]));
     }
 }
 
@@ -213,9 +265,12 @@ void NetworkPicture::paintInputs(QPainter& painter, const Column& column) const 
         }
         return;
     }
-    for (unsigned i = 0; i < column.neurons.size(); ++i) {
-        const studio::Map ramp = inputMap(i, column.count);
-        paintNeuron(painter, column.neurons[i], studio::InputPlane::suits(encoding) ? &ramp : nullptr);
+    if (!m_termMaps.empty()) {
+        paintFeatures(painter, column);
+        return;
+    }
+    for (const QRectF& neuron : column.neurons) {
+        paintNeuron(painter, neuron, nullptr);
     }
     if (encoding.imageShape.empty()) {
         paintNames(painter, column, true, [&](std::size_t i) {
@@ -224,23 +279,39 @@ void NetworkPicture::paintInputs(QPainter& painter, const Column& column) const 
     }
 }
 
-void NetworkPicture::paintLayer(QPainter& painter, std::size_t layer, const Column& column) const {
-    const Encoding& encoding = m_studio.dataset()->encoding;
-    const bool isOutput = layer + 1 == m_network.layers.size();
-    const auto maps = m_pictures && layer < m_pictures->layers.size()
-                          ? std::span(m_pictures->layers[layer].maps)
-                          : std::span<const studio::Map>();
-    for (std::size_t i = 0; i < column.neurons.size(); ++i) {
-        const std::size_t label = column.count == 1 ? 1 : i;
-        const bool isProbability = isOutput && encoding.classifies() && studio::InputPlane::suits(encoding);
-        paintNeuron(painter, column.neurons[i], i < maps.size() ? &maps[i] : nullptr,
-                    isProbability ? theme().classColor(label) : QColor());
+void NetworkPicture::paintFeatures(QPainter& painter, const Column& column) const {
+    const auto active = activeTerms();
+    const auto terms = column.features.empty() ? active : offeredTerms();
+    const auto& boxes = column.features.empty() ? column.neurons : column.features;
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        painter.setOpacity(std::ranges::count(active, terms[i]) > 0 ? 1 : 0.3);
+        paintNeuron(painter, boxes[i], &m_termMaps.at(terms[i]));
+        painter.setOpacity(std::max(painter.opacity(), 0.55));
+        paintNames(painter, {1, {boxes[i]}}, true, [&](std::size_t) {
+            return QString::fromStdString(termName(terms[i], m_studio.dataset()->encoding.inputs));
+        });
     }
-    if (isOutput) {
+    painter.setOpacity(1);
+}
+
+void NetworkPicture::paintLayer(QPainter& painter, std::size_t layer, const Column& column) const {
+    const studio::Snapshot& snapshot = m_studio.snapshot();
+    for (std::size_t i = 0; i < column.neurons.size(); ++i) {
+        const QRectF& box = column.neurons[i];
+        paintNeuron(painter, box, mapOf(layer, i), colorOf(layer, i));
+        if (snapshot.neuronsOff.contains({layer, static_cast<unsigned>(i)})) {
+            icon("close", &Theme::danger).paint(&painter, box.toRect());
+        }
+    }
+    if (snapshot.frozenLayers.contains(layer)) {
+        painter.setPen(QPen(theme().positive, 1.5, Qt::DashLine));
+        painter.setBrush(withAlpha(theme().positive, 0.12));
+        painter.drawRoundedRect(column.neurons.front().united(column.neurons.back()).adjusted(-5, -3, 5, 3),
+                                space::normal, space::normal);
+    }
+    if (layer + 1 == m_network.layers.size()) {
         paintNames(painter, column, false, [&](std::size_t i) {
-            return encoding.classifies()
-                       ? className(m_studio.design().data, encoding, column.count == 1 ? 1 : i)
-                       : QString::fromStdString(encoding.targets[i].name);
+            return outputName(m_studio.design().data, m_studio.dataset()->encoding, column.count, i);
         });
     }
 }
@@ -260,7 +331,7 @@ void NetworkPicture::paintNames(QPainter& painter, const Column& column, bool on
 }
 
 void NetworkPicture::paintDrag(QPainter& painter) const {
-    if (!m_dragged) {
+    if (!m_dragged || std::abs(m_dragX - m_dragStart) < space::normal) {
         return;
     }
     const auto band = [&](double centre) { return QRectF(centre - 32, 1, 64, height() - 2); };
@@ -278,9 +349,14 @@ int NetworkPicture::hiddenLayerAt(double x) const {
         std::min(static_cast<int>(columnAt(x)) - 1, static_cast<int>(m_network.layers.size()) - 2), 0);
 }
 
+bool NetworkPicture::canDragAt(double x) const {
+    return m_network.layers.size() > 2 && columnAt(x) > 0 && columnAt(x) < m_network.layers.size() &&
+           m_studio.accessTo("layers") == Access::Open;
+}
+
 void NetworkPicture::mousePressEvent(QMouseEvent* event) {
-    mouseMoveEvent(event);
-    if (event->button() == Qt::LeftButton && cursor().shape() == Qt::OpenHandCursor) {
+    m_dragStart = m_dragX = event->position().x();
+    if (event->button() == Qt::LeftButton && canDragAt(m_dragX)) {
         m_dragged = hiddenLayerAt(m_dragX);
         setCursor(Qt::ClosedHandCursor);
     }
@@ -292,9 +368,7 @@ void NetworkPicture::mouseMoveEvent(QMouseEvent* event) {
         update();
         return;
     }
-    const bool canMove =
-        m_network.layers.size() > 2 && columnAt(m_dragX) > 0 && columnAt(m_dragX) < m_network.layers.size();
-    setCursor(canMove ? Qt::OpenHandCursor : Qt::ArrowCursor);
+    setCursor(canDragAt(m_dragX) ? Qt::OpenHandCursor : Qt::ArrowCursor);
 }
 
 void NetworkPicture::mouseReleaseEvent(QMouseEvent* event) {

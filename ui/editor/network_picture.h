@@ -25,19 +25,40 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
 
-private:
     struct Column {
         unsigned count = 0;
-        std::vector<QRectF> neurons; ///< Those that fit.
+        std::vector<QRectF> neurons;       ///< Those that fit.
+        std::vector<QRectF> features = {}; ///< One for each of `offeredTerms`, in the first column.
     };
 
+    [[nodiscard]] studio::Studio& studio() const { return m_studio; }
+    [[nodiscard]] const Network& network() const { return m_network; }
+    [[nodiscard]] const studio::Pictures* pictures() const { return m_pictures.get(); }
+    /// Of those that work.
+    [[nodiscard]] std::size_t columnCount() const { return m_shapes.size(); }
+    [[nodiscard]] Shape shapeOf(std::size_t column) const { return m_shapes[column]; }
+    [[nodiscard]] std::size_t columnAt(double x) const;
+    [[nodiscard]] Column layOut(std::size_t column) const;
+    /// Nothing where no line stands for one.
+    [[nodiscard]] std::optional<double> weightOf(std::size_t layer, std::size_t input,
+                                                 std::size_t unit) const;
+    [[nodiscard]] const studio::Map* mapOf(std::size_t layer, std::size_t unit) const;
+    /// That of an output's class. Otherwise invalid.
+    [[nodiscard]] QColor colorOf(std::size_t layer, std::size_t unit) const;
+
+    /// The features that planar data offers, those that the network sees, and those it sees by default.
+    [[nodiscard]] std::vector<Term> offeredTerms() const;
+    [[nodiscard]] std::vector<Term> activeTerms() const;
+    [[nodiscard]] std::vector<Term> plainTerms() const;
+
+private:
     void followDesign();
     void followRun();
     void placeProblem();
     [[nodiscard]] QRectF areaOf(std::size_t column) const;
-    [[nodiscard]] std::size_t columnAt(double x) const;
     [[nodiscard]] int hiddenLayerAt(double x) const;
-    [[nodiscard]] Column layOut(std::size_t column) const;
+    [[nodiscard]] bool canDragAt(double x) const;
+    void paintFeatures(QPainter& painter, const Column& column) const;
     void paintWeights(QPainter& painter, std::size_t layer, const Column& from, const Column& to) const;
     static void paintPassage(QPainter& painter, const Column& from, const Column& to);
     static void paintShortcut(QPainter& painter, const Column& from, const Column& to);
@@ -53,6 +74,8 @@ private:
     std::vector<int> m_edges;    ///< Of all columns, in shares of the width.
     QLabel* m_problem;
     std::shared_ptr<const studio::Pictures> m_pictures;
+    std::map<Term, studio::Map> m_termMaps;
+    double m_dragStart = 0;
     std::optional<int> m_dragged;
     double m_dragX = 0;
 };

@@ -8,23 +8,9 @@
 #include <cmath>
 
 namespace epochscope::ui {
-namespace {
-
-/// Leaves the few largest values to saturate, so that the rest show.
-double scaleOf(const studio::Map& map) {
-    double squares = 0;
-    double largest = 1e-12;
-    for (const float value : map.values) {
-        squares += double{value} * value;
-        largest = std::max<double>(largest, std::abs(value));
-    }
-    return std::min(largest, 1e-12 + 2.5 * std::sqrt(squares / static_cast<double>(map.values.size())));
-}
-
-} // namespace
 
 void paintNeuron(QPainter& painter, const QRectF& box, const studio::Map* map, const QColor& positive) {
-    const double radius = map != nullptr ? box.width() / 6 : box.width() / 2;
+    const double radius = map != nullptr ? std::min(box.width() / 6, 1.0 * space::normal) : box.width() / 2;
     const bool isImage = map != nullptr && map->rows > 1;
     if (isImage) {
         paintRounded(painter, box, radius,
@@ -37,20 +23,28 @@ void paintNeuron(QPainter& painter, const QRectF& box, const studio::Map* map, c
         const auto [low, high] = std::ranges::minmax(map->values);
         const double reach = std::max({1.0F, -low, high});
         const double inset = box.width() / 7;
-        painter.setPen(QPen(theme().accent, 1.5));
+        painter.setPen(QPen(theme().accent, 1.5 * theme().zoom));
         painter.drawPolyline(
             curveOf(*map, {{0, -reach, 1, 2 * reach}, box.adjusted(inset, inset, -inset, -inset)}));
     }
 }
 
-studio::Map inputMap(unsigned input, unsigned inputs) {
-    constexpr unsigned side = 16;
-    studio::Map map{side, inputs == 1 ? 1 : side, 1, {}};
-    for (unsigned cell = 0; cell < map.columns * map.rows; ++cell) {
-        const unsigned along = input == 0 ? cell % side : side - 1 - cell / side;
-        map.values.push_back(2 * static_cast<float>(along) / (side - 1) - 1);
+studio::Map termMap(Term term, const Dataset& dataset) {
+    const studio::InputPlane plane(dataset, dataset.places->width == 1 ? 48 : 24 * 24);
+    return {plane.columns, plane.rows, 1, plane.grid({term}).floats};
+}
+
+double distanceFromWeight(QPointF from, QPointF to, QPointF place) {
+    constexpr int pieces = 48;
+    double least = HUGE_VAL;
+    for (int i = 0; i <= pieces; ++i) {
+        // The curve that `paintWeight` draws.
+        const double t = static_cast<double>(i) / pieces;
+        const QPointF point(std::lerp(from.x(), to.x(), 1.5 * t * (1 - t) + t * t * t),
+                            std::lerp(from.y(), to.y(), t * t * (3 - 2 * t)));
+        least = std::min(least, QLineF(point, place).length());
     }
-    return map;
+    return least;
 }
 
 void paintWeight(QPainter& painter, QPointF from, QPointF to, double weight, double scale) {
@@ -60,8 +54,8 @@ void paintWeight(QPainter& painter, QPointF from, QPointF to, double weight, dou
     QPainterPath path(from);
     path.cubicTo(from + pull, to - pull, to);
     // Lines up to a pixel wide take the painter's fast path, so weak ones fade instead of thinning.
-    painter.strokePath(path, QPen(withAlpha(color, 0.14 + 0.7 * strength), std::max(1.0, 3.2 * strength),
-                                  Qt::SolidLine, Qt::FlatCap));
+    painter.strokePath(path, QPen(withAlpha(color, 0.14 + 0.7 * strength),
+                                  std::max(1.0, 3.2 * strength * theme().zoom), Qt::SolidLine, Qt::FlatCap));
 }
 
 } // namespace epochscope::ui

@@ -3,6 +3,8 @@
 #include "common/data_painting.h"
 #include "common/theme.h"
 #include "editor/neuron_painting.h"
+#include "hopfield/hopfield_page.h"
+#include "samples/generators.h"
 #include "workflow/data_loading.h"
 
 #include <cmath>
@@ -83,17 +85,59 @@ void paintEdges(QPainter& painter, const QRectF& area, const Images& images, uns
     }
 }
 
+GalleryTile::Painting patternsPainting(const Hopfield& network) {
+    return [network](QPainter& painter, const QRectF& area) {
+        // One pattern coming back out of noise.
+        constexpr std::array shares{0.3, 0.12, 0.0};
+        const auto boxes = tilesIn(area.adjusted(space::tight, space::tight, -space::tight, -space::tight),
+                                   shares.size(), {1, 1});
+        for (std::size_t i = 0; i < shares.size(); ++i) {
+            paintCells(painter, boxes[i],
+                       patternImage(spoiled(network.patterns.at(0), shares.at(i), 1), network.side));
+        }
+    };
+}
+
+/// One sample is no picture, so a lesson on one shows its wiring.
+void paintChain(QPainter& painter, const QRectF& area) {
+    const auto at = [&](double x, double y) {
+        return area.topLeft() + QPointF(x * area.width(), y * area.height());
+    };
+    for (const double y : {0.3, 0.7}) {
+        paintWeight(painter, at(0.15, y), at(0.5, y), 1, 1.2);
+        paintWeight(painter, at(0.15, y), at(0.5, 1 - y), y - 0.5, 0.3);
+        paintWeight(painter, at(0.5, y), at(0.85, 0.5), 0.5 - y, 0.2);
+    }
+    for (const QPointF neuron : {at(0.15, 0.3), at(0.15, 0.7), at(0.5, 0.3), at(0.5, 0.7), at(0.85, 0.5)}) {
+        paintDot(painter, neuron, area.height() / 13, theme().muted, true);
+    }
+}
+
 } // namespace
 
-GalleryTile::Painting pointsPainting(DataSource source) {
+GalleryTile::Painting designPainting(const Design& design) {
+    DataSource source = design.data;
     source.validation = 0;
-    return [dataset = loadDataset(source, [](double) {})](QPainter& painter, QRectF area) {
+    if (design.hopfield) {
+        return patternsPainting(*design.hopfield);
+    }
+    if (source.source == Source::Shapes) {
+        source.samples = 32;
+        return imagesPainting(std::make_shared<Images>(generateShapes(source)), {Layer()});
+    }
+    const Dataset dataset = loadDataset(source, [](double) {});
+    if (dataset.samples->rows == 1 || !studio::InputPlane::suits(dataset.encoding)) {
+        return paintChain;
+    }
+    return [dataset](QPainter& painter, QRectF area) {
         if (dataset.encoding.classifies()) {
             const double spare = std::max(area.width() - 1.15 * area.height(), 0.0) / 2;
             area.adjust(spare, 0, -spare, 0);
         }
-        paintPoints(painter, dataset, {rangeOf(dataset), area},
-                    std::max(area.height() / (dataset.encoding.classifies() ? 62 : 44), 2.0));
+        paintPoints(
+            painter, dataset, {rangeOf(dataset), area},
+            std::max(area.height() / (dataset.encoding.classifies() && dataset.samples->rows > 100 ? 62 : 44),
+                     2.0));
     };
 }
 

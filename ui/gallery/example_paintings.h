@@ -6,8 +6,8 @@
 
 namespace epochscope::ui {
 
-/// The points of a generated source.
-GalleryTile::Painting pointsPainting(DataSource source);
+/// For a design that needs no file: its points, its pictures or its patterns.
+GalleryTile::Painting designPainting(const Design& design);
 
 /// A wall of pictures. For a network without hidden layers, one picture wired to its outputs; for
 /// one with convolutions, a picture and maps of its edges.

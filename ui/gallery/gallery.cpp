@@ -3,6 +3,7 @@
 #include "common/theme.h"
 #include "common/widgets.h"
 #include "gallery/example_paintings.h"
+#include "studio/lesson_progress.h"
 #include "workflow/data_loading.h"
 
 #include <QFileInfo>
@@ -18,7 +19,10 @@ Gallery::Gallery() {
     column->setSpacing(space::loose);
     column->addStretch(1);
     column->addLayout(createHeading());
-    column->addLayout(createTiles(), 24);
+    for (const char* shelf : studio::shelves) {
+        m_shelves->addWidget(createTiles(shelf));
+    }
+    column->addWidget(m_shelves, 24);
     column->addLayout(m_recent);
     column->addStretch(1);
 
@@ -46,14 +50,34 @@ QLayout* Gallery::createHeading() {
     heading->setContentsMargins(2, 0, 0, space::tight);
     heading->addWidget(logo);
     heading->addLayout(words, 1);
+    auto* tabs = new QWidget;
+    tabs->setObjectName("tabs");
+    auto* row = new QHBoxLayout(tabs);
+    for (const QString& title : {tr("Examples"), tr("Classic models and drawing"), tr("Lessons")}) {
+        auto* tab = new QToolButton(tabs);
+        tab->setObjectName(studio::shelves.at(row->count()));
+        tab->setText(title);
+        tab->setFont(scaledFont(1.15, QFont::DemiBold));
+        tab->setCheckable(true);
+        tab->setAutoExclusive(true);
+        tab->setChecked(row->count() == 0);
+        tab->setFocusPolicy(Qt::TabFocus);
+        connect(tab, &QToolButton::clicked, this,
+                [this, shelf = row->count()] { m_shelves->setCurrentIndex(shelf); });
+        row->addWidget(tab);
+    }
+    heading->addWidget(tabs);
     return heading;
 }
 
-QLayout* Gallery::createTiles() {
-    constexpr int columns = 6;
-    auto* grid = new QGridLayout;
+QWidget* Gallery::createTiles(const QString& shelf) {
+    const auto examples = studio::examples(shelf);
+    const int columns = examples.size() > 6 ? 6 : 3;
+    auto* page = new QWidget;
+    auto* grid = new QGridLayout(page);
+    grid->setContentsMargins({});
     grid->setSpacing(space::normal);
-    const auto addTile = [grid](const QString& name, const QString& title, const QString& about) {
+    const auto addTile = [=](const QString& name, const QString& title, const QString& about) {
         auto* tile = new GalleryTile(title, about);
         tile->setObjectName(name);
         grid->addWidget(tile, grid->count() / columns, grid->count() % columns);
@@ -61,17 +85,25 @@ QLayout* Gallery::createTiles() {
     };
 
     std::vector<std::pair<GalleryTile*, std::vector<Layer>>> imageTiles;
-    for (const studio::Example& example : studio::examples()) {
+    for (const studio::Example& example : examples) {
         const Design& design = example.design;
         GalleryTile* tile =
             addTile(example.name, translated(design.title.c_str()), translated(design.about.c_str()));
         connect(tile, &GalleryTile::clicked, this,
-                [this, file = qString(example.file)] { emit exampleChosen(file); });
-        if (isGenerated(design.data.source)) {
-            tile->setPainting(pointsPainting(design.data));
-        } else {
-            imageTiles.emplace_back(tile, design.hidden);
+                [this, file = qString(example.file), trains = !design.lesson] {
+                    emit exampleChosen(file, trains);
+                });
+        if (design.lesson) {
+            m_lessons.emplace_back(tile, design);
         }
+        if (isStoredApart(design.data.source) && !design.hopfield) {
+            imageTiles.emplace_back(tile, design.hidden);
+        } else {
+            tile->setPainting(designPainting(design));
+        }
+    }
+    if (imageTiles.empty()) {
+        return page;
     }
     paintImagesWhenLoaded(imageTiles);
 
@@ -79,7 +111,18 @@ QLayout* Gallery::createTiles() {
                                tr("Drop a table or a folder of images here, or click to browse."));
     own->setPainting(iconPainting("drop"));
     connect(own, &GalleryTile::clicked, this, &Gallery::fileWanted);
-    return grid;
+    return page;
+}
+
+void Gallery::showProgress() {
+    for (const auto& [tile, design] : m_lessons) {
+        const studio::LessonProgress progress(design);
+        tile->setBadge(progress.metCount() == 0
+                           ? QString()
+                           : (progress.metCount() == progress.goalCount()
+                                  ? tr("✓ Done")
+                                  : tr("%1 of %2 goals").arg(progress.metCount()).arg(progress.goalCount())));
+    }
 }
 
 void Gallery::paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, std::vector<Layer>>>& tiles) {

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QScrollArea>
+#include <QStackedWidget>
 
 namespace epochscope::ui {
 
@@ -20,16 +21,21 @@ public:
 
     void showRecent(const QStringList& files);
 
+    /// How many of each lesson's goals are met.
+    void showProgress();
+
 signals:
-    void exampleChosen(const QString& file);
+    void exampleChosen(const QString& file, bool thenTrain);
     void recentChosen(const QString& file);
     void fileWanted();
 
 private:
-    static QLayout* createHeading();
-    QLayout* createTiles();
+    QLayout* createHeading();
+    QWidget* createTiles(const QString& shelf);
     void paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, std::vector<Layer>>>& tiles);
 
+    QStackedWidget* m_shelves = new QStackedWidget;
+    std::vector<std::pair<GalleryTile*, Design>> m_lessons;
     QHBoxLayout* m_recent = new QHBoxLayout;
     studio::BackgroundJob m_imageLoader;
 };

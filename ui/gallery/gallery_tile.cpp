@@ -22,6 +22,11 @@ void GalleryTile::setPainting(Painting painting) {
     update();
 }
 
+void GalleryTile::setBadge(const QString& badge) {
+    m_badge = badge;
+    update();
+}
+
 int GalleryTile::textHeight() const {
     return fontMetrics().height() * 4 + space::loose + space::normal;
 }
@@ -48,6 +53,16 @@ void GalleryTile::paintEvent(QPaintEvent*) {
         painter.setClipRect(picture);
         m_painting(painter, picture.adjusted(space::tight, space::tight, -space::tight, -space::tight));
         painter.restore();
+    }
+
+    if (!m_badge.isEmpty()) {
+        QRectF box(0, 0, fontMetrics().horizontalAdvance(m_badge) + space::loose,
+                   fontMetrics().height() + space::tight);
+        box.moveTopRight(picture.topRight() + QPointF(-space::tight, space::tight));
+        painter.setBrush(theme().accent);
+        painter.drawRoundedRect(box, box.height() / 2, box.height() / 2);
+        painter.setPen(theme().onAccent);
+        painter.drawText(box, Qt::AlignCenter, m_badge);
     }
 
     const QRectF words(picture.left() + space::normal, picture.bottom() + space::normal,

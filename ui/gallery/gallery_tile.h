@@ -14,6 +14,8 @@ public:
     GalleryTile(const QString& title, const QString& about);
 
     void setPainting(Painting painting);
+    /// A few words in the picture's corner.
+    void setBadge(const QString& badge);
     [[nodiscard]] QSize minimumSizeHint() const override;
 
 protected:
@@ -24,6 +26,7 @@ private:
     [[nodiscard]] int textHeight() const;
 
     Painting m_painting;
+    QString m_badge;
 };
 
 } // namespace epochscope::ui

@@ -23,8 +23,8 @@ void FitView::paint(QPainter& painter, const studio::Pictures& pictures) {
     Feature predicted = actual;
     predicted.name = tr("predicted").toStdString();
     actual.name = tr("actual %1").arg(QString::fromStdString(actual.name)).toStdString();
-    const Frame frame = frameFor(m_range, predicted, true, 0);
-    paintAxes(painter, frame, actual, predicted);
+    const Frame frame = frameIn(painter, rect(), m_range, predicted, true, 0);
+    paintAxes(painter, rect(), frame, actual, predicted);
 
     painter.setClipRect(frame.area);
     painter.setPen(QPen(theme().muted, 1, Qt::DashLine));

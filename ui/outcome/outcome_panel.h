@@ -14,9 +14,11 @@ public:
 
 private:
     void chooseView();
+    QWidget* createPlane();
 
     studio::Studio& m_studio;
     ElidedLabel* m_subtitle = new ElidedLabel("muted");
+    QToolButton* m_flat;
     QWidget* m_view = nullptr;
 };
 

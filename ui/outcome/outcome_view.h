@@ -25,10 +25,8 @@ protected:
         return className(m_source, m_dataset->encoding, label);
     }
 
-    /// The frame that leaves room for axes over `range`, and for `linesBelow` more of text.
-    [[nodiscard]] Frame frameFor(const QRectF& range, const Feature& y, bool square, int linesBelow) const;
-    /// Ticks in the user's own units.
-    void paintAxes(QPainter& painter, const Frame& frame, const Feature& x, const Feature& y) const;
+    /// Goes on with the studio's data, which must be of the same kind.
+    void takeData(const studio::Studio& studio);
 
 private:
     std::shared_ptr<const Dataset> m_dataset;

@@ -11,6 +11,21 @@ class PlaneView : public OutcomeView {
 public:
     explicit PlaneView(studio::Studio& studio);
 
+    /// Goes on with the studio's data, which must be planar too.
+    void followData();
+    /// Flat colours with a hard boundary, instead of shades of sureness.
+    void setShowsClasses(bool showsClasses);
+
+    /// Between this widget's pixels and the user's own units.
+    [[nodiscard]] QPointF valueAt(QPointF place) const;
+    [[nodiscard]] QPointF placeOf(QPointF value) const;
+    [[nodiscard]] bool isOnSheet(QPointF place) const { return m_frame.area.contains(place); }
+    /// Where the keyboard paints.
+    [[nodiscard]] QPointF keyCursor() const {
+        return isOnSheet(m_keyCursor) ? m_keyCursor : m_frame.area.center();
+    }
+    void setKeyCursor(QPointF place);
+
 protected:
     void paint(QPainter& painter, const studio::Pictures& pictures) override;
 
@@ -18,8 +33,15 @@ private:
     void paintKey(QPainter& painter, const Frame& frame) const;
     const QPixmap& pointsLayer(const Frame& frame);
 
-    QRectF m_range;
-    QPixmap m_points; ///< They never move, and cost more than all the rest.
+    void paintBumps(QPainter& painter, const studio::Pictures& pictures) const;
+    void paintLines(QPainter& painter, const studio::Descent& descent) const;
+    [[nodiscard]] const Feature& verticalFeature() const;
+
+    studio::Studio& m_studio;
+    Frame m_frame;
+    bool m_showsClasses = false;
+    QPointF m_keyCursor;
+    QPixmap m_points; ///< They seldom move, and cost more than all the rest.
     bool m_pointsAreDark = false;
 };
 

@@ -78,8 +78,32 @@ void SettingsForm::setValue(const QString& key, double value) const {
     }
 }
 
-void SettingsForm::arrange(const QList<QStringList>& rows) {
-    if (std::exchange(m_rows, rows) == rows) {
+void SettingsForm::restrict(std::function<Access(const std::string&)> accessTo) {
+    m_accessTo = std::move(accessTo);
+    arrange(m_wantedRows);
+    for (const QString& key : m_fields.keys()) {
+        setUsable(key, true);
+    }
+}
+
+void SettingsForm::setUsable(const QString& key, bool isUsable) {
+    editor(key)->setEnabled(isUsable && m_accessTo(key.toStdString()) == Access::Open);
+}
+
+void SettingsForm::arrange(const QList<QStringList>& wanted) {
+    QList<QStringList> rows;
+    bool hasGap = false;
+    for (QStringList keys : m_wantedRows = wanted) {
+        // A field that has lost its neighbour moves in with the next such.
+        const bool isLeftOver = keys.removeIf([&](const QString& key) {
+            return m_accessTo(key.toStdString()) == Access::Hidden;
+        }) > 0;
+        if (!keys.empty()) {
+            isLeftOver&& hasGap ? rows.back().append(keys) : rows.append(keys);
+            hasGap = isLeftOver && !hasGap;
+        }
+    }
+    if (std::exchange(m_rows, rows) == rows && !rows.empty()) {
         return;
     }
     clearMistake();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "network/setting.h"
+#include "project/lesson.h"
 
 #include <QGridLayout>
 #include <QLabel>
@@ -45,7 +45,13 @@ public:
     [[nodiscard]] QWidget* editor(const QString& key) const;
 
     /// Shows the fields with these keys, in this order. One alone on its row takes both columns.
-    void arrange(const QList<QStringList>& rows);
+    void arrange(const QList<QStringList>& wanted);
+
+    /// For a lesson: leaves out the fields that are hidden, and disables the locked ones.
+    void restrict(std::function<Access(const std::string&)> accessTo);
+    /// A field that is locked stays disabled.
+    void setUsable(const QString& key, bool isUsable);
+    [[nodiscard]] bool hasFields() const { return !m_rows.empty(); }
 
     /// Returns false if no field that shows has this key.
     bool showMistake(const QString& key, const QString& message);
@@ -65,7 +71,9 @@ private:
     QGridLayout* m_grid = new QGridLayout(this);
     QLabel* m_mistake;
     QMap<QString, Field> m_fields;
-    QList<QStringList> m_rows;
+    QList<QStringList> m_wantedRows;
+    QList<QStringList> m_rows; ///< Those that show.
+    std::function<Access(const std::string&)> m_accessTo = [](const std::string&) { return Access::Open; };
 };
 
 } // namespace epochscope::ui

@@ -2,8 +2,11 @@
 
 #include "common/number_text.h"
 #include "common/theme.h"
+#include "samples/drawn.h"
 #include "settings/augmentation_preview.h"
 #include "workflow/data_loading.h"
+
+#include <QListView>
 
 namespace epochscope::ui {
 
@@ -20,10 +23,10 @@ SettingsPanel::SettingsPanel(studio::Studio& studio) : m_studio(studio) {
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setMinimumWidth(fontMetrics().height() * 16);
 
     connect(&studio, &studio::Studio::datasetChanged, this, &SettingsPanel::showData);
     connect(&studio, &studio::Studio::refused, this, &SettingsPanel::showData);
+    connect(&studio, &studio::Studio::refused, this, &SettingsPanel::showTraining);
     connect(&studio, &studio::Studio::designChanged, this, &SettingsPanel::showTraining);
     connect(&studio, &studio::Studio::devicesChanged, this, &SettingsPanel::showPrecision);
     for (const SettingsForm* form : {m_data, m_training, m_augmentation}) {
@@ -48,7 +51,7 @@ Card* SettingsPanel::createDataCard() {
     m_summary->setWordWrap(true);
     m_summary->setFont(smallFont());
 
-    auto* card = new Card(tr("Data"));
+    Card* card = m_dataCard;
     m_review->setObjectName("review");
     m_review->setFont(smallFont());
     m_review->setToolTip(plainTip(tr("See what was read, the notes on it, and change any guess. (Ctrl+D)")));
@@ -74,7 +77,7 @@ Card* SettingsPanel::createTrainingCard() {
                                     {"keep", "class-weights"},
                                     {"init", "seed"},
                                     {"clip", "precision"}});
-    auto* card = new Card(tr("Training"));
+    Card* card = m_trainingCard;
     card->body().addWidget(m_training);
     card->body().addStretch();
     return card;
@@ -106,8 +109,21 @@ void SettingsPanel::changeData(const QString& editName, const DataSettings& sett
                    .dataSeed = settings.dataSeed},
                   {},
                   {}};
+        source.points = isDrawn(source.source) ? firstPoints(source.source) : source.points;
     }
     m_studio.changeData(editName, source);
+}
+
+void SettingsPanel::restrictFields() {
+    const bool hasImages = m_studio.dataset()->encoding.inputShape().isImage();
+    for (const auto& [form, card] : {std::pair(m_data, m_dataCard),
+                                     {m_training, m_trainingCard},
+                                     {m_augmentation, m_augmentationCard}}) {
+        form->restrict([this](const std::string& key) { return m_studio.accessTo(key); });
+        card->setVisible(form->hasFields() && (form != m_augmentation || hasImages));
+    }
+    setMaximumHeight(m_studio.design().lesson ? fontMetrics().height() * 19 : QWIDGETSIZE_MAX);
+    updateGeometry();
 }
 
 void SettingsPanel::showData() {
@@ -118,12 +134,18 @@ void SettingsPanel::showData() {
     const Encoding& encoding = dataset.encoding;
     const DataSource& source = m_studio.design().data;
     const QStringList particular =
-        isGenerated(source.source)
-            ? QStringList{"samples", "noise"}
-            : (encoding.imageShape.empty() ? QStringList{"targets", "task"} : QStringList{"image-size"});
-    m_data->arrange({{"source"}, particular, {"validation", "data-seed"}});
+        encoding.imageShape.empty() ? QStringList{"targets", "task"} : QStringList{"image-size"};
+    QList<QStringList> rows{{"source"},
+                            isGenerated(source.source) ? QStringList{"samples", "noise"} : particular,
+                            {"validation", "data-seed"}};
+    if (isDrawn(source.source)) {
+        rows[1] = QStringList{"scaling"};
+    }
+    m_data->arrange(rows);
+    restrictFields();
     m_data->display<DataSettings>(source);
-    m_augmentationCard->setVisible(encoding.inputShape().isImage());
+    qobject_cast<QListView*>(qobject_cast<QComboBox*>(m_data->editor("source"))->view())
+        ->setRowHidden(static_cast<int>(Source::Table), source.source != Source::Table);
     qobject_cast<QComboBox*>(m_data->editor("source"))
         ->setItemText(static_cast<int>(Source::File), source.source == Source::File
                                                           ? QString::fromStdString(dataName(source))
@@ -143,15 +165,18 @@ void SettingsPanel::showData() {
         std::ssize(dataset.notes);
     m_summary->setText(partsText(dataset));
     m_review->setText(remarks == 0 ? tr("Review") : tr("Review (%1)").arg(remarks));
-    m_review->setVisible(!isGenerated(source.source));
+    m_review->setVisible(isStoredApart(source.source) && !m_studio.design().lesson);
 }
 
 void SettingsPanel::showTraining() {
+    if (!m_studio.dataset()) {
+        return;
+    }
     const TrainingSettings& settings = m_studio.design().training;
     m_training->display(settings);
     m_augmentation->display(settings);
-    m_training->editor("momentum")->setEnabled(settings.optimizer != Optimizer::RmsProp);
-    m_training->editor("class-weights")->setEnabled(m_studio.dataset()->encoding.classifies());
+    m_training->setUsable("momentum", settings.optimizer != Optimizer::RmsProp);
+    m_training->setUsable("class-weights", m_studio.dataset()->encoding.classifies());
     showPrecision();
 }
 
@@ -159,7 +184,7 @@ void SettingsPanel::showPrecision() {
     const auto device = m_studio.deviceIndex();
     const bool hasChoice = device && m_studio.devices()[*device].hasTensorCores;
     auto* box = qobject_cast<QComboBox*>(m_training->editor("precision"));
-    box->setEnabled(hasChoice);
+    m_training->setUsable("precision", hasChoice);
     box->setCurrentIndex(
         static_cast<int>(hasChoice ? m_studio.design().training.precision : Precision::Fp32));
 }

@@ -18,6 +18,13 @@ public:
     /// Returns false if the setting is not one of this panel's.
     bool showMistake(const QString& key, const QString& message);
 
+    [[nodiscard]] bool hasFields() const {
+        return m_data->hasFields() || m_training->hasFields() || m_augmentation->hasFields();
+    }
+    /// In a lesson it takes only the room that its few fields need.
+    [[nodiscard]] QSize sizeHint() const override { return widget()->sizeHint(); }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {}; }
+
 signals:
     void fileWanted();
     void reviewWanted();
@@ -28,6 +35,7 @@ private:
     Card* createTrainingCard();
     Card* createAugmentationCard();
     void changeData(const QString& editName, const DataSettings& settings);
+    void restrictFields();
     void showData();
     void showTraining();
     void showPrecision();
@@ -36,6 +44,8 @@ private:
     SettingsForm* m_data = new SettingsForm;
     SettingsForm* m_training = new SettingsForm;
     SettingsForm* m_augmentation = new SettingsForm;
+    Card* m_dataCard = new Card(tr("Data"));
+    Card* m_trainingCard = new Card(tr("Training"));
     Card* m_augmentationCard = new Card(tr("Augmentation"));
     ChoiceBox* m_target = new ChoiceBox;
     QToolButton* m_review = new QToolButton;

@@ -5,8 +5,10 @@
 #include "common/undo_router.h"
 #include "gallery/gallery.h"
 #include "import/import_page.h"
+#include "lesson/lesson_editor.h"
 #include "predict/predict_dialog.h"
 #include "studio/recovery.h"
+#include "window/presenter.h"
 #include "window/recent_files.h"
 #include "window/run_notice.h"
 #include "window/workbench.h"
@@ -72,12 +74,13 @@ void MainWindow::createMenus() {
         showPage(m_import->isVisible() ? static_cast<QWidget*>(m_workbench) : m_import);
     });
     file->addSeparator();
-    m_workbenchActions << file->addAction(tr("&Save design"), QKeySequence::Save, this,
-                                          [this] { saveDesign(false); })
-                       << file->addAction(tr("Save design &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
-                                          [this] { saveDesign(true); })
-                       << file->addAction(tr("Save &run to a project…"), Qt::CTRL | Qt::Key_R, this,
-                                          &MainWindow::askToSaveRun);
+    m_workbenchActions << file->addAction(tr("&Save design"), QKeySequence::Save, this, [this] {
+        saveDesign(false);
+    }) << file->addAction(tr("Save design &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, [this] {
+        saveDesign(true);
+    }) << file->addAction(tr("Make a &lesson of this…"), Qt::CTRL | Qt::Key_M, this, &MainWindow::makeLesson);
+    m_trainingActions << file->addAction(tr("Save &run to a project…"), Qt::CTRL | Qt::Key_R, this,
+                                         &MainWindow::askToSaveRun);
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
@@ -87,28 +90,21 @@ void MainWindow::createMenus() {
     edit->actions().front()->setShortcuts(QKeySequence::Undo);
     edit->actions().back()->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     edit->addSeparator();
-    m_workbenchActions << edit->addAction(tr("&Add a layer"), Qt::CTRL | Qt::SHIFT | Qt::Key_L,
-                                          &m_workbench->editor(),
-                                          [this] { m_workbench->editor().addLayer(); })
-                       << edit->addAction(tr("&Type the layers"), Qt::CTRL | Qt::Key_L,
-                                          &m_workbench->editor(), &NetworkEditor::focusSizes);
+    m_trainingActions << edit->addAction(tr("&Add a layer"), Qt::CTRL | Qt::SHIFT | Qt::Key_L,
+                                         &m_workbench->views().editor(),
+                                         [this] { m_workbench->views().editor().addLayer(); })
+                      << edit->addAction(tr("&Type the layers"), Qt::CTRL | Qt::Key_L,
+                                         &m_workbench->views().editor(), &NetworkEditor::focusSizes);
 
     QMenu* run = menuBar()->addMenu(tr("&Run"));
     run->addActions(m_workbench->runBar().actions());
     run->addSeparator();
-    m_workbenchActions << run->addAction(tr("Pre&dict…"), Qt::CTRL | Qt::Key_P, this, [this] {
+    m_trainingActions << run->addAction(tr("Pre&dict…"), Qt::CTRL | Qt::Key_P, this, [this] {
         m_predict->show();
         m_predict->activateWindow();
     });
 
-    QAction* dark = menuBar()
-                        ->addMenu(tr("&View"))
-                        ->addAction(tr("&Dark theme"), Qt::CTRL | Qt::Key_T, this, [](bool on) {
-                            QSettings().setValue("dark", on);
-                            applyTheme(on);
-                        });
-    dark->setCheckable(true);
-    dark->setChecked(theme().isDark);
+    createViewMenu();
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About"), this, [this] {
         QMessageBox::about(
@@ -120,15 +116,47 @@ void MainWindow::createMenus() {
     });
 }
 
+void MainWindow::createViewMenu() {
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    view->addActions(m_workbench->views().pageActions());
+    view->addSeparator();
+    QMenu* panels = view->addMenu(tr("P&anels"));
+    panels->addActions(m_workbench->views().viewActions());
+    m_trainingActions << panels->menuAction();
+    view->addSeparator();
+    m_workbenchActions << view->addAction(tr("&Present"), Qt::Key_F11, this, &MainWindow::present);
+    QAction* dark = view->addAction(tr("&Dark theme"), Qt::CTRL | Qt::Key_T, this, [](bool on) {
+        QSettings().setValue("dark", on);
+        applyTheme(on);
+    });
+    dark->setCheckable(true);
+    dark->setChecked(theme().isDark);
+    menuBar()->setCornerWidget(createTabs(m_workbench->views()));
+}
+
+void MainWindow::makeLesson() {
+    auto* editor = new LessonEditor(m_studio, m_workbench->views().openViews(), this);
+    connect(editor, &LessonEditor::saved, this, [this](const QString& file) { open(file, false); });
+    editor->open();
+}
+
+void MainWindow::present() {
+    hide();
+    connect(Presenter::open(m_studio, m_workbench->views().openViews(), *screen()), &Presenter::closed, this,
+            [this](const studio::Views& views) {
+                m_workbench->views().openOnly(views);
+                show();
+                activateWindow();
+            });
+}
+
 void MainWindow::followStudio() {
-    connect(m_gallery, &Gallery::exampleChosen, this, [this](const QString& file) { open(file, true); });
+    connect(m_gallery, &Gallery::exampleChosen, this, &MainWindow::open);
     connect(m_gallery, &Gallery::recentChosen, this, [this](const QString& file) { open(file, false); });
     connect(m_gallery, &Gallery::fileWanted, this, &MainWindow::askToOpen);
     connect(&m_workbench->settings(), &SettingsPanel::fileWanted, this, &MainWindow::askToOpen);
     connect(&m_workbench->settings(), &SettingsPanel::reviewWanted, m_reviewAction, &QAction::trigger);
     connect(m_import, &ImportPage::accepted, this, [this] { showPage(m_workbench); });
-    connect(m_workbench, &Workbench::failed, this,
-            [this](const QString& message) { announce(Kind::Problem, message); });
 
     connect(&m_studio, &Studio::opened, this, [this](const QString& file, bool isNewData) {
         m_opening.clear();
@@ -137,10 +165,16 @@ void MainWindow::followStudio() {
         }
         showPage(isNewData ? static_cast<QWidget*>(m_import) : m_workbench);
     });
-    connect(&m_studio, &Studio::designChanged, this, [this] {
-        m_announcement.reset();
-        showTitle();
-        showNotice();
+    for (const auto signal : {&Studio::designChanged, &Studio::hopfieldChanged}) {
+        connect(&m_studio, signal, this, [this] {
+            m_announcement.reset();
+            showTitle();
+            showNotice();
+        });
+    }
+    connect(&m_studio, &Studio::handedIn, this, [this](const QString& project) {
+        announce(Kind::Done, tr("Saved your work as %1. Give that file to your teacher.")
+                                 .arg(QDir::toNativeSeparators(project)));
     });
     connect(&m_studio, &Studio::refused, this, &MainWindow::showRefusal);
     connect(&m_studio, &Studio::runSaved, this, [this](const QString& project, qint64 run) {
@@ -161,10 +195,17 @@ void MainWindow::followStudio() {
 
 void MainWindow::showPage(QWidget* page) {
     m_gallery->showRecent(recentFiles());
+    m_gallery->showProgress();
     m_pages->setCurrentWidget(page);
     page->setFocus();
-    m_galleryAction->setEnabled(m_studio.dataset() != nullptr);
-    m_reviewAction->setEnabled(page != m_gallery);
+    m_galleryAction->setEnabled(m_studio.isOpen());
+    const bool trains = page == m_workbench && m_studio.dataset();
+    m_reviewAction->setEnabled(
+        page == m_import || (trains && !m_studio.design().lesson && !isDrawn(m_studio.design().data.source)));
+    menuBar()->cornerWidget()->setVisible(trains);
+    for (QAction* action : m_trainingActions + m_workbench->views().pageActions()) {
+        action->setEnabled(trains);
+    }
     for (QAction* action : std::as_const(m_workbenchActions)) {
         action->setEnabled(page == m_workbench);
     }
@@ -177,7 +218,7 @@ void MainWindow::showTitle() {
         QString::fromStdString(m_studio.design().title).simplified().replace("[*]", "[*][*]");
     setWindowTitle(m_pages->currentWidget() != m_gallery ? tr("%1[*] – EpochScope").arg(title)
                                                          : tr("EpochScope[*]"));
-    setWindowModified(!m_studio.document().undoStack().isClean());
+    setWindowModified(!m_studio.document().undoStack().isClean() && !m_studio.design().lesson);
 }
 
 void MainWindow::announce(Kind kind, const QString& text) {
@@ -289,7 +330,7 @@ void MainWindow::closeEvent(QCloseEvent*) {
     m_studio.setTraining(false);
     m_studio.keepUnsavedDesign();
     QSettings().setValue("geometry", saveGeometry());
-    m_workbench->rememberSizes();
+    m_workbench->views().rememberSizes();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -43,10 +43,14 @@ private:
     void openPasted();
     void saveDesign(bool askWhere);
     void askToSaveRun();
+    void createViewMenu();
+    void makeLesson();
+    void present();
 
     studio::Studio& m_studio;
     QAction* m_galleryAction = new QAction(this);
     QList<QAction*> m_workbenchActions;
+    QList<QAction*> m_trainingActions; ///< Those of the workbench that a Hopfield network has no use for.
     QAction* m_reviewAction = nullptr;
     Gallery* m_gallery;
     Workbench* m_workbench;

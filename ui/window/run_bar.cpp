@@ -25,7 +25,7 @@ QToolButton* buttonFor(QAction* action) {
     button->setDefaultAction(action);
     button->setObjectName(action->objectName());
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    button->setIconSize({18, 18});
+    button->setIconSize(QSize(18, 18) * theme().zoom);
     button->setFocusPolicy(Qt::TabFocus);
     return button;
 }
@@ -53,6 +53,14 @@ RunBar::RunBar(studio::Studio& studio, QAction* gallery) : m_studio(studio) {
         row->addWidget(buttonFor(action));
     }
     addPace(*row);
+    // A Hopfield network takes no steps.
+    QList<QWidget*> forTraining = findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+    forTraining.removeOne(home);
+    connect(&studio, &studio::Studio::lessonChanged, this, [this, forTraining] {
+        for (QWidget* widget : forTraining) {
+            widget->setVisible(!m_studio.design().hopfield);
+        }
+    });
 
     m_devices->setObjectName("device");
     m_devices->setPlaceholderText(tr("Looking for devices…"));

@@ -46,7 +46,10 @@ Notice runNotice(studio::Studio& studio, const std::function<void()>& saveRun) {
     }
     if (snapshot.state == State::Diverged) {
         return {Kind::Problem, message,
-                snapshot.step > 0 ? QObject::tr("Try a tenth of the rate") : QString(), [&studio] {
+                snapshot.step > 0 && studio.helps() && studio.accessTo("rate") == Access::Open
+                    ? QObject::tr("Try a tenth of the rate")
+                    : QString(),
+                [&studio] {
                     TrainingSettings settings = studio.design().training;
                     settings.rate = QString::number(settings.rate / 10).toDouble();
                     studio.changeTraining(QObject::tr("Lower Rate"), settings);
@@ -58,6 +61,11 @@ Notice runNotice(studio::Studio& studio, const std::function<void()>& saveRun) {
     }
     if (!snapshot.notes.empty()) {
         return {Kind::Hint, QString::fromStdString(snapshot.notes.front()).left(240)};
+    }
+    if (studio.design().lesson || studio.design().hopfield) {
+        return {Kind::Hint, QString::fromStdString(studio.design().about.empty() ? studio.design().title
+                                                                                 : studio.design().about)
+                                .left(400)};
     }
     const QString about = QString::fromStdString(studio.design().about).left(400);
     const QString hint =

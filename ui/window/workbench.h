@@ -1,38 +1,33 @@
 #pragma once
 
-#include "editor/network_editor.h"
+#include "hopfield/hopfield_page.h"
+#include "lesson/lesson_panel.h"
 #include "settings/settings_panel.h"
 #include "window/run_bar.h"
-
-#include <QSplitter>
+#include "window/view_grid.h"
 
 namespace epochscope::ui {
 
-/// The screen on which a network is designed and trained. It remembers its panels' sizes.
+/// The screen on which a network is designed and trained.
 class Workbench : public QWidget {
     Q_OBJECT
 
 public:
-    Workbench(studio::Studio& studio, QAction* gallery);
+    /// `home` gets the first button. For presenting, settings show only as part of a lesson.
+    Workbench(studio::Studio& studio, QAction* home, bool presents = false);
 
     [[nodiscard]] RunBar& runBar() const { return *m_runBar; }
     [[nodiscard]] SettingsPanel& settings() const { return *m_settings; }
-    [[nodiscard]] NetworkEditor& editor() const { return *m_editor; }
-
-    void rememberSizes() const;
-
-signals:
-    void failed(const QString& message);
-
-protected:
-    void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
+    [[nodiscard]] ViewGrid& views() const { return *m_views; }
+    [[nodiscard]] LessonPanel& lesson() const { return *m_lesson; }
+    [[nodiscard]] HopfieldPage& hopfield() const { return *m_hopfield; }
 
 private:
-    studio::Studio& m_studio;
     RunBar* m_runBar;
     SettingsPanel* m_settings;
-    NetworkEditor* m_editor;
+    ViewGrid* m_views;
+    LessonPanel* m_lesson;
+    HopfieldPage* m_hopfield;
 };
 
 } // namespace epochscope::ui

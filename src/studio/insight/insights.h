@@ -1,0 +1,102 @@
+#pragma once
+
+#include "studio/map.h"
+#include "training/probe.h"
+
+#include <array>
+
+// What the views beyond the network's own picture show. Each part is computed only while it is in sight.
+namespace epochscope::studio {
+
+/// A layer's weights, a row for each input and a column for each neuron. A large one is sampled.
+struct WeightMap {
+    std::size_t layer = 0;
+    unsigned inputs = 0;
+    unsigned units = 0;
+    Map matrix;
+    std::vector<Map> images; ///< For a layer that looks straight at an image, its first neurons' weights.
+};
+
+struct Histogram {
+    static constexpr std::size_t bars = 32;
+
+    float low = 0;
+    float high = 0;
+    std::array<float, bars> shares{}; ///< They add up to 1.
+};
+
+struct LayerCensus {
+    std::size_t layer = 0;
+    Histogram weights;
+    Histogram activations;
+    Histogram gradients;
+    double gradientSize = 0; ///< The root mean square, without biases.
+    unsigned units = 0;
+    unsigned dead = 0;      ///< Neurons that no sample makes answer.
+    unsigned saturated = 0; ///< Those on a flat end of their activation for nine samples in ten.
+};
+
+/// The layers with neurons, at one moment.
+struct Census {
+    std::uint64_t step = 0;
+    std::vector<LayerCensus> layers;
+};
+
+/// Samples on the plane in which a layer's outputs vary most.
+struct Projection {
+    struct Point {
+        float x = 0;
+        float y = 0;
+        float target = 0;
+    };
+
+    std::size_t layer = 0;
+    std::vector<Point> points;
+    double explained = 0; ///< The share of the variance that lies in the plane.
+    std::array<std::vector<double>, 2> axes;
+};
+
+struct ImageStudy {
+    std::vector<float> answers;
+    Map relevance; ///< How much the leading answer falls when each place is covered.
+};
+
+struct FeatureMaps {
+    std::size_t layer = 0;
+    std::vector<Map> filters;
+    std::vector<Map> outputs;
+};
+
+struct Mistake {
+    std::uint32_t row = 0;
+    unsigned truth = 0;
+    unsigned answer = 0;
+    double sureness = 0; ///< The probability of the wrong answer.
+};
+
+/// The way that a single neuron's weights have gone.
+struct Descent {
+    std::vector<std::array<float, 3>> path; ///< Its weights, then its bias.
+    std::optional<std::uint32_t> lastRow;   ///< The one sample of the last step, if a batch is one.
+};
+
+/// The loss by weight, from left to right, and by bias, from the top down.
+struct Surface {
+    double reach = 0; ///< Of both, each way from 0.
+    Map losses;
+};
+
+struct Insights {
+    std::shared_ptr<const std::vector<WeightMap>> weights;
+    std::shared_ptr<const std::vector<Census>> censuses; ///< A few earlier ones, then the latest.
+    std::shared_ptr<const Projection> projection;
+    std::shared_ptr<const ImageStudy> image;
+    std::shared_ptr<const FeatureMaps> featureMaps;
+    std::shared_ptr<const std::vector<Mistake>> mistakes;
+    std::shared_ptr<const Descent> descent;
+    std::shared_ptr<const Surface> surface;
+    std::shared_ptr<const StepTrace> trace;
+    std::optional<std::pair<std::uint64_t, Nudge>> nudge; ///< Of a weight, in `trace`.
+};
+
+} // namespace epochscope::studio
