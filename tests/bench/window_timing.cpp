@@ -3,6 +3,7 @@
 #include "studio/examples.h"
 #include "training/stopwatch.h"
 #include "window/main_window.h"
+#include "window/view_grid.h"
 
 #include <QApplication>
 #include <QTemporaryDir>
@@ -45,23 +46,46 @@ void timeWaits(studio::Studio& studio, const QString& name) {
                name.toStdString(), slowestEdit * 1000, slowestPause * 1000);
 }
 
-void timeTraining(studio::Studio& studio) {
-    startExample(studio, "fashion-mnist");
+/// Trains the open design without an end, and prints how it goes over five seconds.
+void timeTraining(studio::Studio& studio, const std::string& name, double warmUp) {
     TrainingSettings endless = studio.design().training;
     endless.epochs = 100'000;
     studio.changeTraining({}, endless);
     studio.setTraining(true);
-    secondsUntil([&] { return studio.snapshot().seconds > 5; });
+    const Stopwatch warming;
+    secondsUntil([&] { return warming.seconds() > warmUp; });
 
     int frames = 0;
+    double longestWait = 0;
+    Stopwatch sinceFrame;
     const QObject counting;
-    QObject::connect(&studio, &studio::Studio::runChanged, &counting, [&] { ++frames; });
+    QObject::connect(&studio, &studio::Studio::runChanged, &counting, [&] {
+        ++frames;
+        longestWait = std::max(longestWait, std::exchange(sinceFrame, {}).seconds());
+    });
     const std::uint64_t first = studio.snapshot().step;
     const Stopwatch clock;
     const double seconds = secondsUntil([&] { return clock.seconds() > 5; });
-    fmt::print("fashion-mnist: {:.1f} µs a step at {:.0f} frames a second on {}\n",
+    fmt::print("{}: {:.1f} µs a step at {:.0f} frames a second, at most {:.0f} ms apart, on {}\n", name,
                seconds * 1e6 / static_cast<double>(studio.snapshot().step - first), frames / seconds,
-               studio.snapshot().device.name);
+               longestWait * 1000, studio.snapshot().device.name);
+}
+
+void timeAllViews(studio::Studio& studio, ui::MainWindow& window) {
+    const auto openAll = [&] {
+        for (QAction* view : window.findChild<ui::ViewGrid*>()->viewActions()) {
+            if (!view->isChecked()) {
+                view->trigger();
+            }
+        }
+    };
+    startExample(studio, "spirals");
+    openAll();
+    timeTraining(studio, "spirals at its pace, all views", 10);
+    startExample(studio, "fashion-mnist");
+    studio.changeLayers({}, {Layer{1024}, Layer{256}});
+    openAll();
+    timeTraining(studio, "a million weights, all views", 5);
 }
 
 } // namespace
@@ -81,5 +105,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     window.show();
     timeWaits(studio, "spirals");
     timeWaits(studio, "fashion-mnist");
-    timeTraining(studio);
+    startExample(studio, "fashion-mnist");
+    timeTraining(studio, "fashion-mnist", 6);
+    timeAllViews(studio, window);
 }

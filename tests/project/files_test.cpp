@@ -12,7 +12,10 @@ Design unusualDesign(const Path& data) {
                   {{3, Activation::Gelu}, {5, Activation::Sine}},
                   Activation::Tanh,
                   {.rate = 1e-7, .loss = Loss::Huber},
-                  20};
+                  20,
+                  {{{0.1, -2}}},
+                  {},
+                  {}};
     design.data.file = data;
     design.data.targets = {"y", "2"};
     design.data.validation = 0.3;

@@ -28,7 +28,8 @@ std::string cellsOf(const Column& column) {
 }
 
 TEST(Workbooks, GiveTheirFirstSheetWithDatesAndGaps) {
-    for (const char* name : {"table.xlsx", "table.ods", "table.xls"}) {
+    for (const char* name :
+         {"table.xlsx", "table.ods", "table.xls", "libreoffice/table.xlsx", "libreoffice/table.ods"}) {
         const auto table = read<Table>(fixture(name));
         ASSERT_EQ(table.listNames(), R"("size", "day", "kind")") << name;
         EXPECT_EQ(cellsOf(table.columns[0]), "1.5|") << name;
@@ -42,7 +43,7 @@ TEST(Workbooks, GiveTheirFirstSheetWithDatesAndGaps) {
 
 TEST(Files, CutShortAreRefused) {
     const Scratch scratch;
-    for (const char* name : {"table.xlsx", "table.xls", "images.npz", "x.npy"}) {
+    for (const char* name : {"table.xlsx", "table.ods", "table.xls", "images.npz", "x.npy"}) {
         const std::string whole = contentOf(fixture(name));
         EXPECT_THAT([&] { readData(scratch.write(name, whole.substr(0, whole.size() * 3 / 4)), {}); },
                     isRefused("damaged"))

@@ -43,7 +43,8 @@ ChartPanel::ChartPanel(studio::Studio& studio, studio::Quantity quantity)
         label->setMaximumWidth(label->fontMetrics().horizontalAdvance(longest));
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         header().addSpacing(space::tight);
-        header().addWidget(new Swatch(color));
+        m_validationSwatch = new Swatch(color);
+        header().addWidget(m_validationSwatch);
         header().addWidget(label, label->maximumWidth());
     }
     header().addStretch(1);
@@ -114,6 +115,9 @@ void ChartPanel::display() {
         return points.isEmpty() ? QString("–") : m_chart->textOf(points.back().y());
     };
     m_training->setText(tr("train %1").arg(latest(m_chart->curves().training)));
+    for (QWidget* key : {m_validationSwatch, static_cast<QWidget*>(m_validation)}) {
+        key->setVisible(!m_studio.dataset()->split.validation.empty());
+    }
     m_validation->setText(tr("validation %1").arg(latest(m_chart->curves().validation)));
 }
 

@@ -30,6 +30,7 @@ private:
     LiveChart* m_chart;
     ElidedLabel* m_training = new ElidedLabel;
     ElidedLabel* m_validation = new ElidedLabel;
+    QWidget* m_validationSwatch = nullptr;
     QToolButton* m_logarithmic = new QToolButton;
     ChoiceBox* m_along = new ChoiceBox;
 };

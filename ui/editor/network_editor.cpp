@@ -217,11 +217,14 @@ void NetworkEditor::display() {
         control->setVisible(m_studio.accessTo("layers") != Access::Hidden);
         control->setEnabled(m_studio.accessTo("layers") == Access::Open);
     }
-    m_outputActivation->setPlaceholderText(
-        network.loss == Loss::CrossEntropy ? tr("Softmax") : translated(describe(Activation::Sigmoid).label));
+    m_outputActivation->setPlaceholderText(network.loss == Loss::CrossEntropy
+                                               ? tr("Softmax")
+                                               : (network.loss == Loss::Perceptron
+                                                      ? tr("Step")
+                                                      : translated(describe(Activation::Sigmoid).label)));
     m_outputActivation->setCurrentIndex(isFixed ? -1 : static_cast<int>(design.output));
     explain(m_outputActivation, tr("Activation of the output layer"),
-            isFixed ? tr("Cross-entropy turns the outputs into probabilities itself. Pick another loss to "
+            isFixed ? tr("This loss turns the outputs into answers itself. Pick another loss to "
                          "choose an activation here.")
                     : translated(describe(design.output).help));
     m_sizes->setText(QString::fromStdString(layersText(design.hidden)));

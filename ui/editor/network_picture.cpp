@@ -221,7 +221,7 @@ void NetworkPicture::paintWeights(QPainter& painter, std::size_t layer, const Co
     const studio::LayerPicture* picture =
         m_pictures && layer < m_pictures->layers.size() ? &m_pictures->layers[layer] : nullptr;
     // Weights visibly grow from their first size, until the largest sets the scale.
-    double scale = 6 / std::sqrt(picture != nullptr ? picture->fanIn : 1);
+    double scale = std::min(6 / std::sqrt(picture != nullptr ? picture->fanIn : 1), 2.0);
     for (const float weight : picture != nullptr ? std::span(picture->weights) : std::span<const float>()) {
         scale = std::max<double>(scale, std::abs(weight));
     }

@@ -88,7 +88,8 @@ void paintEdges(QPainter& painter, const QRectF& area, const Images& images, uns
 GalleryTile::Painting patternsPainting(const Hopfield& network) {
     return [network](QPainter& painter, const QRectF& area) {
         // One pattern coming back out of noise.
-        constexpr std::array shares{0.3, 0.12, 0.0};
+        const auto shares =
+            area.width() > 2 * area.height() ? std::vector{0.3, 0.12, 0.0} : std::vector{0.3, 0.2, 0.08, 0.0};
         const auto boxes = tilesIn(area.adjusted(space::tight, space::tight, -space::tight, -space::tight),
                                    shares.size(), {1, 1});
         for (std::size_t i = 0; i < shares.size(); ++i) {
@@ -96,6 +97,30 @@ GalleryTile::Painting patternsPainting(const Hopfield& network) {
                        patternImage(spoiled(network.patterns.at(0), shares.at(i), 1), network.side));
         }
     };
+}
+
+/// An error surface, with the zigzag of a descent.
+void paintBowl(QPainter& painter, const QRectF& area, double flatness) {
+    painter.translate(area.center());
+    painter.rotate(flatness < 1 ? 25 : 0);
+    const double radius = std::min(area.height(), area.width() * flatness) * 0.48;
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(withAlpha(theme().positive, 0.13));
+    for (int ring = 1; ring <= 6; ++ring) {
+        painter.drawEllipse(QPointF(), radius * ring / 6 / flatness, radius * ring / 6);
+    }
+    QPolygonF path;
+    for (int step = 0; step < 12; ++step) {
+        path << QPointF(-0.75 / flatness * std::pow(0.75, step),
+                        -0.55 * std::pow(flatness < 1 ? -0.7 : 0.6, step)) *
+                    radius;
+    }
+    painter.setPen(QPen(theme().text, 1.2));
+    painter.drawPolyline(path);
+    for (const QPointF place : path) {
+        paintDot(painter, place, 2.8, theme().text, false);
+    }
+    paintDot(painter, {}, 5, theme().negative, false);
 }
 
 /// One sample is no picture, so a lesson on one shows its wiring.
@@ -126,6 +151,11 @@ GalleryTile::Painting designPainting(const Design& design) {
         return imagesPainting(std::make_shared<Images>(generateShapes(source)), {Layer()});
     }
     const Dataset dataset = loadDataset(source, [](double) {});
+    if (dataset.samples->width == 1 && design.hidden.empty()) {
+        return [isRaw = source.scaling == Scaling::Raw](QPainter& painter, const QRectF& area) {
+            paintBowl(painter, area, isRaw ? 0.45 : 1);
+        };
+    }
     if (dataset.samples->rows == 1 || !studio::InputPlane::suits(dataset.encoding)) {
         return paintChain;
     }

@@ -53,7 +53,9 @@ private:
         const double cell = std::min({area.width() / map.matrix.columns, 2.2 * line});
         const QSizeF size(cell * map.matrix.columns, std::min(std::max(cell, 2.0) * map.matrix.rows,
                                                               area.height() - line - space::tight));
-        const QRectF box(QPointF(area.center().x() - size.width() / 2, area.top()), size);
+        const QRectF box(QPointF(area.center().x() - size.width() / 2,
+                                 area.center().y() - (size.height() + line + space::tight) / 2),
+                         size);
         paintCells(painter, box, signedImage(map.matrix, scale));
         paintLabel(painter, {area.left(), box.bottom() + space::tight, area.width(), line}, Qt::AlignHCenter,
                    "±" + valueText(scale < 1e-9 ? 0 : scale, 2), theme().muted);

@@ -155,7 +155,7 @@ void LessonPanel::showGoal() {
     QStringList lines;
     for (const Bound& bound : step().goal->bounds) {
         QString text =
-            (bound.isUpper ? tr("%1 ≤ %2") : tr("%1 ≥ %2"))
+            (bound.isUpper ? (bound.limit == 0 ? tr("%1: %2") : tr("%1 ≤ %2")) : tr("%1 ≥ %2"))
                 .arg(translated(describe(bound.measure).label), measureText(bound.measure, bound.limit));
         if (!isMet && standing.measures.contains(bound.measure)) {
             text += tr(", now %1").arg(measureText(bound.measure, standing.measures.at(bound.measure)));

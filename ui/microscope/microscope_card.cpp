@@ -38,8 +38,8 @@ MicroscopeCard::MicroscopeCard(studio::Studio& studio)
             tr("Click any number, or use the arrow keys, to see its formula below."));
     auto* middle = new QHBoxLayout;
     middle->setSpacing(space::wide);
-    middle->addWidget(m_diagram, 1);
-    middle->addWidget(m_table, 1);
+    middle->addWidget(m_diagram, 9);
+    middle->addWidget(m_table, 10);
     body().addLayout(createStepper());
     body().addLayout(middle, 1);
     body().addWidget(createFormula());

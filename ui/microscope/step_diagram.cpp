@@ -10,6 +10,17 @@ namespace epochscope::ui {
 
 using studio::Figure;
 
+namespace {
+
+/// Short enough for a neuron's box: 0.00072 becomes 7e-4.
+QString shortText(double value, int digits) {
+    return value == 0 || std::abs(value) >= 1e-3
+               ? valueText(value, digits)
+               : QLocale().toString(value, 'e', digits - 2).replace("e-0", "e-").replace('-', "−");
+}
+
+} // namespace
+
 StepDiagram::StepDiagram(std::function<void(std::size_t)> clicked) : m_clicked(std::move(clicked)) {
     setFont(smallFont());
     setMinimumSize(fontMetrics().height() * 14, fontMetrics().height() * 8);
@@ -55,13 +66,13 @@ std::vector<StepDiagram::Strip> StepDiagram::layOut() const {
         }
     }
     // A deep network shows the stretch around the active layer.
-    const auto fitting = std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(width() / (5.8 * line)), 2,
+    const auto fitting = std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(width() / (6.4 * line)), 2,
                                                     std::ssize(strips));
     const auto active = std::ranges::find(strips, activeTensor(), &Strip::tensor) - strips.begin();
     const auto start = std::clamp<std::ptrdiff_t>(active - fitting / 2, 0, std::ssize(strips) - fitting);
     strips = {strips.begin() + start, strips.begin() + start + fitting};
 
-    const QSizeF box(4.2 * line, 2.2 * line);
+    const QSizeF box(4.9 * line, 2.2 * line);
     const QRectF room = QRectF(rect()).adjusted(1, line + space::tight, -1, -line);
     const auto [own, before] = focus();
     for (std::size_t i = 0; i < strips.size(); ++i) {
@@ -71,7 +82,7 @@ std::vector<StepDiagram::Strip> StepDiagram::layOut() const {
         const bool feeds = i + 1 < strips.size() && strips[i + 1].tensor == activeTensor();
         const std::size_t wanted = strip.tensor == activeTensor() ? own : (feeds ? before.value_or(0) : 0);
         strip.first = wanted < strip.count ? std::min(wanted / shown * shown, strip.count - shown) : 0;
-        const double pitch = std::min(room.height() / static_cast<double>(shown), 2.6 * box.height());
+        const double pitch = std::min(room.height() / static_cast<double>(shown), 3.6 * box.height());
         const double x = room.left() + (room.width() - box.width()) * static_cast<double>(i) /
                                            static_cast<double>(strips.size() - 1);
         for (std::size_t k = 0; k < shown; ++k) {
@@ -173,11 +184,11 @@ void StepDiagram::paintStrip(QPainter& painter, const Strip& strip) const {
         painter.drawRoundedRect(box, space::normal, space::normal);
         if (hasValue) {
             paintLabel(painter, hasDelta ? takeTop(box, box.height() / 2).translated(0, 1) : box,
-                       Qt::AlignHCenter, valueText(reading.values[index]), theme().text);
+                       Qt::AlignHCenter, shortText(reading.values[index], 3), theme().text);
         }
         if (hasDelta) {
             paintLabel(painter, box.translated(0, -1), Qt::AlignHCenter,
-                       "δ " + valueText(reading.deltas[index], 2).replace("e-0", "e-"), theme().accent);
+                       "δ " + shortText(reading.deltas[index], 2), theme().accent);
         }
     }
 }

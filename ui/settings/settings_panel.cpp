@@ -123,7 +123,8 @@ void SettingsPanel::restrictFields() {
         card->setVisible(form->hasFields() && (form != m_augmentation || hasImages));
     }
     setMaximumHeight(m_studio.design().lesson ? fontMetrics().height() * 19 : QWIDGETSIZE_MAX);
-    updateGeometry();
+    // Once the cards have been laid out.
+    QTimer::singleShot(0, this, &QWidget::updateGeometry);
 }
 
 void SettingsPanel::showData() {

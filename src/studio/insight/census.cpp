@@ -54,10 +54,11 @@ void countIdle(LayerCensus& census, const Layer& layer, const std::vector<float>
 } // namespace
 
 DeviceSamples affordableSamples(const Run& run, std::size_t most, bool fetchesAllLayers) {
-    const DeviceSamples all =
-        run.validationPart() && run.validationPart()->count() >= std::min(run.trainingPart().count(), 100U)
-            ? *run.validationPart()
-            : run.trainingPart();
+    const DeviceSamples all = run.validationPart() && run.validationPart()->count() >=
+                                                          std::min<std::size_t>(run.trainingPart().count(),
+                                                                                fetchesAllLayers ? most : 1)
+                                  ? *run.validationPart()
+                                  : run.trainingPart();
     std::uint64_t values = 1;
     for (const Node& node : run.model().nodes()) {
         values += fetchesAllLayers ? node.out.count() : 0;

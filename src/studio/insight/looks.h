@@ -9,7 +9,8 @@ namespace epochscope::studio {
 constexpr std::uint64_t maxFetched = 1U << 21U;
 constexpr std::uint64_t maxLookWork = 2'000'000'000;
 
-/// The validation part, or else the training part, thinned to what a look can afford.
+/// Validation samples, thinned to what a look can afford. Without any, or with too few to show how
+/// layers spread, training samples.
 DeviceSamples affordableSamples(const Run& run, std::size_t most, bool fetchesAllLayers);
 
 std::vector<WeightMap> mapWeights(const Model& model);

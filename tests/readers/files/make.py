@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Write the small files that the readers' tests open, with the libraries that users write them with.
 
-Needs numpy, pandas, openpyxl, odfpy, xlwt, pillow and pillow-heif.
+Needs numpy, pandas, openpyxl, odfpy, xlwt, pillow, pillow-heif and LibreOffice.
 """
 
 import datetime
 import io
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -24,12 +25,14 @@ ROWS = [
 
 
 def write_workbooks():
-    for suffix in "xlsx", "ods":
-        with pd.ExcelWriter(HERE / f"table.{suffix}") as book:
+    for suffix, engine in ("xlsx", "openpyxl"), ("ods", "odf"):
+        with pd.ExcelWriter(HERE / f"table.{suffix}", engine=engine) as book:
             pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(
                 book, sheet_name="z", index=False, startrow=2, startcol=1
             )
             pd.DataFrame({"other": [7, 8], "b": [1, 2]}).to_excel(book, sheet_name="a", index=False)
+        convert = ["soffice", "--headless", "--convert-to", suffix, "--outdir", HERE / "libreoffice"]
+        subprocess.run([*convert, HERE / "table.xlsx"], check=True)
     book = xlwt.Workbook()
     sheet = book.add_sheet("z")
     for row, cells in enumerate(ROWS):
