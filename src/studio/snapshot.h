@@ -59,7 +59,7 @@ struct Snapshot {
     History history; ///< Its last point may be a look at the moment, which the run does not keep.
     std::shared_ptr<const Pictures> pictures;
     Insights insights;
-    std::vector<float> weights; ///< Only as many as a design can hold, and only while the run stands still.
+    std::vector<float> weights; ///< Only if a design could hold so many.
     std::set<Neuron> neuronsOff;
     std::set<std::size_t> frozenLayers;
     std::optional<Standing> standing;     ///< In a lesson.

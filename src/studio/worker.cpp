@@ -283,7 +283,7 @@ void Worker::publish() {
     }
     snapshot.pictures = m_inspector->pictures();
     snapshot.insights = m_inspector->insights();
-    if (!isTraining() && run.model().network().weightCount() <= maxTypedWeights) {
+    if (!run.diverged() && run.model().network().weightCount() <= maxTypedWeights) {
         snapshot.weights = run.model().weights();
     }
     snapshot.neuronsOff = run.neuronsOff();

@@ -28,10 +28,10 @@ private:
     [[nodiscard]] std::vector<QRectF> tiles() const {
         const double line = m_canvas->fontMetrics().height();
         const auto fitting =
-            static_cast<std::size_t>(std::max(static_cast<int>(m_canvas->width() / (4.2 * line)), 1) *
+            static_cast<std::size_t>(std::max(static_cast<int>(m_canvas->width() / (4.6 * line)), 1) *
                                      std::max(static_cast<int>(m_canvas->height() / (5.6 * line)), 1));
-        const Shape shape = m_studio.dataset()->encoding.inputShape();
-        auto boxes = tilesIn(m_canvas->rect(), fitting, QSizeF(shape.width, shape.height), 2 * line + 2);
+        // Wider than a picture, for the names below it.
+        auto boxes = tilesIn(m_canvas->rect(), fitting, {4, 3}, 2 * line + 2);
         boxes.resize(subject() ? std::min(boxes.size(), insights().mistakes->size()) : 0);
         return boxes;
     }
@@ -45,8 +45,9 @@ private:
         }
         for (std::size_t i = 0; i < boxes.size(); ++i) {
             const studio::Mistake& mistake = (*insights().mistakes)[i];
-            paintRounded(painter, boxes[i], space::tight,
-                         sampleImage(*dataset.samples, dataset.encoding.imageShape, mistake.row));
+            const QImage image = sampleImage(*dataset.samples, dataset.encoding.imageShape, mistake.row);
+            const QRectF picture = tilesIn(boxes[i], 1, image.size()).front();
+            paintRounded(painter, picture, space::tight, image);
             const QRectF words(boxes[i].left(), boxes[i].bottom(), boxes[i].width(), line);
             paintLabel(painter, words, Qt::AlignHCenter,
                        className(m_studio.design().data, dataset.encoding, mistake.truth), theme().muted);
@@ -55,7 +56,7 @@ private:
             if (m_chosen == mistake.row) {
                 painter.setPen(QPen(theme().accent, 2));
                 painter.setBrush(Qt::NoBrush);
-                painter.drawRoundedRect(boxes[i].adjusted(1, 1, -1, -1), space::tight, space::tight);
+                painter.drawRoundedRect(picture.adjusted(1, 1, -1, -1), space::tight, space::tight);
             }
         }
     }

@@ -50,8 +50,10 @@ private:
                              static_cast<double>(m_studio.snapshot().stepsInEpoch));
         };
         paintLabel(painter, {whole.left(), whole.bottom() - line, whole.width(), line}, Qt::AlignLeft,
-                   tr("From epoch %1 at the back to epoch %2 in front.")
-                       .arg(epochAt(censuses.front()), epochAt(censuses.back())),
+                   count == 1
+                       ? tr("At epoch %1. More ridges appear as it trains.").arg(epochAt(censuses.back()))
+                       : tr("From epoch %1 at the back to epoch %2 in front.")
+                             .arg(epochAt(censuses.front()), epochAt(censuses.back())),
                    theme().muted);
         QRectF area(whole.topLeft(),
                     QSizeF((whole.width() - 2 * space::wide) / 3, whole.height() - line - space::tight));

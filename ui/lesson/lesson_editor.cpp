@@ -10,6 +10,18 @@
 #include <QScrollArea>
 
 namespace epochscope::ui {
+namespace {
+
+/// Without zeros after the point.
+class LimitBox : public QDoubleSpinBox {
+    [[nodiscard]] QString textFromValue(double value) const override {
+        return locale()
+            .toString(value, 'f', QLocale::FloatingPointShortest)
+            .remove(locale().groupSeparator());
+    }
+};
+
+} // namespace
 
 LessonEditor::LessonEditor(studio::Studio& studio, const studio::Views& views, QWidget* parent)
     : QDialog(parent), m_studio(studio), m_views(views.begin(), views.end()), m_viewChoice(new QPushButton) {
@@ -34,6 +46,7 @@ LessonEditor::LessonEditor(studio::Studio& studio, const studio::Views& views, Q
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(space::loose, space::loose, space::loose, space::loose);
+    grid->setSpacing(space::normal);
     grid->setHorizontalSpacing(space::wide);
     grid->addLayout(createStepList(), 0, 0);
     grid->addLayout(createStepForm(), 0, 1);
@@ -68,6 +81,7 @@ QLayout* LessonEditor::createStepList() {
     add("down", tr("Move this step down"), [this] { moveStep(1); });
     tools->addStretch();
     auto* column = new QVBoxLayout;
+    column->setSpacing(space::normal);
     column->addWidget(plainLabel(tr("Title"), "heading"));
     column->addWidget(m_name);
     column->addWidget(plainLabel(tr("Steps"), "heading"));
@@ -106,6 +120,7 @@ QLayout* LessonEditor::createStepForm() {
         addCondition(*goal);
     }
     auto* column = new QVBoxLayout;
+    column->setSpacing(space::normal);
     column->addWidget(plainLabel(tr("This step"), "heading"));
     column->addWidget(m_title);
     column->addWidget(m_text, 1);
@@ -118,7 +133,7 @@ QLayout* LessonEditor::createStepForm() {
 void LessonEditor::addCondition(QGridLayout& grid) {
     const int row = static_cast<int>(m_conditions.size());
     const Condition& condition = m_conditions.emplace_back(
-        Condition{new ChoiceBox(choicesOf(Measure{})), new ChoiceBox, new QDoubleSpinBox});
+        Condition{new ChoiceBox(choicesOf(Measure{})), new ChoiceBox, new LimitBox});
     condition.measure->insertItem(0, tr("(nothing)"));
     condition.side->addItems({tr("at least"), tr("at most")});
     condition.limit->setDecimals(4);
@@ -172,9 +187,10 @@ QLayout* LessonEditor::createControls() {
     m_keepsWeights->setObjectName("keepsWeights");
     m_keepsWeights->setEnabled(!m_studio.currentWeights().empty());
     explain(m_keepsWeights, m_keepsWeights->text(),
-            tr("For a paused network of at most %1 weights. Otherwise it starts as Reset leaves it.")
+            tr("For a network of at most %1 weights. Otherwise it starts as Reset leaves it.")
                 .arg(maxTypedWeights));
     auto* column = new QVBoxLayout;
+    column->setSpacing(space::normal);
     column->addWidget(plainLabel(tr("What students can see and change"), "heading"));
     column->addWidget(scroller, 1);
     column->addWidget(m_helps);

@@ -6,6 +6,7 @@
 #include "settings/augmentation_preview.h"
 #include "workflow/data_loading.h"
 
+#include <QEvent>
 #include <QListView>
 
 namespace epochscope::ui {
@@ -32,6 +33,14 @@ SettingsPanel::SettingsPanel(studio::Studio& studio) : m_studio(studio) {
     for (const SettingsForm* form : {m_data, m_training, m_augmentation}) {
         connect(&studio, &studio::Studio::opened, form, &SettingsForm::clearMistake);
     }
+}
+
+bool SettingsPanel::eventFilter(QObject* watched, QEvent* event) {
+    // A scroll area watches its page, but does not pass on that the page wants another size.
+    if (event->type() == QEvent::LayoutRequest) {
+        updateGeometry();
+    }
+    return QScrollArea::eventFilter(watched, event);
 }
 
 Card* SettingsPanel::createDataCard() {
@@ -123,8 +132,6 @@ void SettingsPanel::restrictFields() {
         card->setVisible(form->hasFields() && (form != m_augmentation || hasImages));
     }
     setMaximumHeight(m_studio.design().lesson ? fontMetrics().height() * 19 : QWIDGETSIZE_MAX);
-    // Once the cards have been laid out.
-    QTimer::singleShot(0, this, &QWidget::updateGeometry);
 }
 
 void SettingsPanel::showData() {

@@ -29,6 +29,9 @@ signals:
     void fileWanted();
     void reviewWanted();
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     Card* createDataCard();
     void addTrainingFields(SettingsForm& form, const QList<QStringList>& rows);

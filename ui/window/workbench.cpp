@@ -19,6 +19,7 @@ Workbench::Workbench(studio::Studio& studio, QAction* home, bool presents)
     inset->addWidget(m_views, 1);
     inset->addWidget(m_hopfield, 1);
     m_hopfield->hide();
+    m_runBar->findChild<QWidget*>("device")->setVisible(!presents);
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
