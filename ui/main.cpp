@@ -2,6 +2,7 @@
 #include "studio/examples.h"
 #include "window/main_window.h"
 #include "window/screenshot.h"
+#include "window/view_grid.h"
 #include "workflow/exit_status.h"
 
 #include <QApplication>
@@ -24,6 +25,7 @@ void declareOptions(QCommandLineParser& parser) {
         {"device", QObject::tr("auto, gpu, cpu, a number from `epochscope-cli devices`, or part of a name."),
          "device", "auto"},
         {"train", QObject::tr("Start training at once.")},
+        {"views", QObject::tr("The views to open, such as network,outcome,health."), "names"},
         {"theme", QObject::tr("light or dark."), "theme"},
         {"screenshot",
          QObject::tr("Save the window as PNG and exit; with --train, once training at full speed has ended."),
@@ -94,6 +96,16 @@ int run() {
         if (wish.trains && !wish.afterSeconds) {
             QObject::connect(&studio, &studio::Studio::opened, &studio, [&studio] { studio.setPace(0); });
         }
+    }
+    if (parser.isSet("views")) {
+        studio::Views views;
+        for (const QString& name : parser.value("views").split(',')) {
+            views.insert(parseChoice<View>(name.toStdString(), "--views"));
+        }
+        QObject::connect(
+            &studio, &studio::Studio::opened, &window,
+            [&window, views] { window.findChild<ui::ViewGrid*>()->openOnly(views); },
+            Qt::SingleShotConnection);
     }
     window.show();
     if (!file.isEmpty()) {

@@ -9,6 +9,10 @@ export QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=$home XDG_DATA_HOME=$home
 
 epochscope --theme light --screenshot gallery.png
 epochscope --theme light --example spirals --train --after 5 --screenshot spirals.png
+epochscope --theme light --example spirals --views weights,projection,histograms,health --train --after 5 \
+  --screenshot inside.png
+epochscope --theme light --example xor --views microscope --screenshot microscope.png
+epochscope --theme light --example optimisers --train --after 5 --screenshot lesson.png
 awk 'BEGIN {
   print "id,floor area,rooms,heating,built,rent"
   split("gas,electric,heat pump", heating, ",")

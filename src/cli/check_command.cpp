@@ -38,7 +38,7 @@ void check(const CheckOptions& options) {
         Grade grade{std::vector<bool>(goals), {}};
         try {
             grade = gradeProject(backend, lesson, project);
-        } catch (const InputError& error) {
+        } catch (const std::exception& error) {
             // One damaged file must not keep the rest of a class from being graded.
             grade.remarks = {error.what()};
             std::cerr << error.what() << '\n';

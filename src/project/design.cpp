@@ -170,6 +170,9 @@ void applyJson(const Json& json, Design& design) {
                           ? readHopfield(json["hopfield"], design.hopfield.value_or(Hopfield{}))
                           : design.hopfield;
     design.lesson = json.contains("lesson") ? readLesson(json["lesson"]) : design.lesson;
+    if (design.hopfield && !design.weights.empty()) {
+        throw InputError("A Hopfield network's weights follow from its patterns. Leave \"weights\" out.");
+    }
     if (design.lesson && !(design.data.file.empty() && design.data.test.empty())) {
         throw InputError(
             "A lesson cannot name a file. Put its data into the lesson, as \"points\" or a \"table\".");

@@ -149,6 +149,48 @@ ModelState readLastCheckpoint(const Database& database, std::int64_t run) {
     return state;
 }
 
+bool hasTable(const Database& database, const std::string& name) {
+    return database.prepare("SELECT 1 FROM sqlite_master WHERE name = ?").with(name).next();
+}
+
+/// A row for each neuron that is off, each weight that it had, and each frozen layer.
+void writeSwitches(Database& database, std::int64_t run, const Switches& switches) {
+    database.execute("CREATE TABLE IF NOT EXISTS switches (run INTEGER NOT NULL REFERENCES runs, kind TEXT "
+                     "NOT NULL, place INTEGER NOT NULL, value REAL)");
+    Statement insert = database.prepare("INSERT INTO switches VALUES (?, ?, ?, ?)");
+    const auto add = [&](const std::string& kind, std::uint64_t place, double value) {
+        insert.run(run, kind, static_cast<std::int64_t>(place), value);
+    };
+    for (const Neuron neuron : switches.neuronsOff) {
+        add("off", neuron.layer, neuron.unit);
+    }
+    for (const auto& [place, weight] : switches.silencedWeights) {
+        add("weight", place, weight);
+    }
+    for (const std::size_t layer : switches.frozenLayers) {
+        add("frozen", layer, 0);
+    }
+}
+
+Switches readSwitches(const Database& database, std::int64_t run) {
+    Switches switches;
+    if (!hasTable(database, "switches")) {
+        return switches;
+    }
+    Statement row = database.prepare("SELECT kind, place, value FROM switches WHERE run = ?");
+    for (row.with(run); row.next();) {
+        const auto place = static_cast<std::size_t>(row.whole(1));
+        if (row.text(0) == "off") {
+            switches.neuronsOff.insert({place, static_cast<unsigned>(row.whole(2))});
+        } else if (row.text(0) == "weight") {
+            switches.silencedWeights[place] = static_cast<float>(row.real(2).value_or(0));
+        } else {
+            switches.frozenLayers.insert(place);
+        }
+    }
+    return switches;
+}
+
 bool isMissingOrEmpty(const Path& file) {
     const QFileInfo info(qString(file));
     return !info.exists() || (info.isFile() && info.size() == 0);
@@ -187,6 +229,7 @@ std::int64_t addRun(const Path& project, const SavedRun& run) {
         const std::int64_t number = database.wholeFrom("SELECT last_insert_rowid()");
         writeHistory(database, number, run.history);
         writeCheckpoint(database, number, run.state);
+        writeSwitches(database, number, run.switches);
         database.execute("COMMIT");
         return number;
     });
@@ -210,7 +253,7 @@ std::vector<Design> readHopfieldDesigns(const Path& project) {
     return aboutFile(project, [&] {
         const Database database = beginReading(project);
         std::vector<Design> designs;
-        if (database.wholeFrom("SELECT count(*) FROM sqlite_master WHERE name = 'hopfield'") > 0) {
+        if (hasTable(database, "hopfield")) {
             for (Statement row = database.prepare("SELECT design FROM hopfield ORDER BY rowid");
                  row.next();) {
                 applyJson(parseDesign(row.text(0), {}), designs.emplace_back());
@@ -236,7 +279,8 @@ SavedRun readRun(const Path& project, std::optional<std::int64_t> number) {
                      readEncoding(parseJson(row.text(1))),
                      row.text(2),
                      readHistory(database, wanted),
-                     readLastCheckpoint(database, wanted)};
+                     readLastCheckpoint(database, wanted),
+                     readSwitches(database, wanted)};
         applyJson(parseDesign(row.text(0), absolute(project).parent_path()), run.design);
         return run;
     });

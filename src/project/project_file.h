@@ -4,6 +4,7 @@
 #include "project/design.h"
 #include "samples/encoding.h"
 #include "training/history.h"
+#include "training/switches.h"
 
 // A project is one SQLite file of runs. Messages name the file.
 namespace epochscope {
@@ -18,6 +19,7 @@ struct SavedRun {
     std::string device; ///< The one it began on.
     History history;
     ModelState state;
+    Switches switches = {};
 
     bool operator==(const SavedRun&) const = default;
 };

@@ -9,7 +9,8 @@ namespace epochscope::studio {
 
 LessonProgress::LessonProgress(const Design& design) {
     const Lesson& lesson = design.lesson.value();
-    const QByteArray identity = QByteArray::fromStdString(design.title + jsonText(lessonJson(lesson)));
+    const QByteArray identity = QByteArray::fromStdString(design.title + jsonText(lessonJson(lesson)) +
+                                                          jsonText(fixedControlsOf(design)));
     m_key = "lessons/" + QCryptographicHash::hash(identity, QCryptographicHash::Sha256).toHex().left(24);
     const QSettings settings;
     // A tick whose proof is gone could not be handed in.

@@ -6,8 +6,8 @@
 
 namespace epochscope::studio {
 
-/// How far this user has come in a lesson, remembered between starts. Lessons with the same title and
-/// steps count as one, wherever their files lie.
+/// How far this user has come in a lesson, remembered between starts. Lessons with the same title,
+/// steps and fixed settings count as one, wherever their files lie.
 class LessonProgress {
 public:
     /// `design` must have a lesson.

@@ -77,7 +77,7 @@ void Studio::open(const Path& file, bool thenTrain) {
         m_document.replace(found.design, found.dataset, isOwnDesign ? absolute(file) : Path());
         m_opened = {found.design, found.design.lesson ? found.dataset : nullptr, nullptr};
         m_training = thenTrain;
-        assign();
+        m_progress = design().lesson ? std::optional(LessonProgress(design())) : std::nullopt;
         restart(found.run);
         announceDesign(true);
         emit lessonChanged();
@@ -170,7 +170,8 @@ void Studio::changeTraining(const QString& editName, const TrainingSettings& set
     const TrainingSettings& before = design().training;
     Design edited = design();
     edited.training = settings;
-    if (helps() && settings.rate == before.rate && settings.rate == defaultRate(before.optimizer)) {
+    if (helps() && accessTo("rate") == Access::Open && settings.rate == before.rate &&
+        settings.rate == defaultRate(before.optimizer)) {
         edited.training.rate = defaultRate(settings.optimizer);
     }
     if (settings.loss != before.loss) {
@@ -271,7 +272,10 @@ void Studio::followEdit(const Design& before) {
 void Studio::restart(std::shared_ptr<const SavedRun> from) {
     m_snapshot = std::make_shared<Snapshot>();
     m_network = dataset() ? std::optional(networkOf(design(), dataset()->encoding)) : std::nullopt;
+    const auto assignment =
+        m_progress ? std::make_shared<const Assignment>(m_progress->assignment()) : nullptr;
     m_trainer.wish([&](Wishes& wishes) {
+        wishes.assignment = assignment;
         wishes.run = ++m_run;
         wishes.opened = std::make_shared<Opened>(Opened{design(), dataset(), std::move(from)});
         wishes.settings = design().training;
@@ -335,6 +339,9 @@ void Studio::askToRecall() {
 
 void Studio::predict(const std::function<Encoded(const Encoding&, const Progress&)>& load,
                      const std::function<void(const Prediction&)>& done) {
+    if (!dataset()) {
+        return;
+    }
     const auto onThisThread = [this, run = m_run](const auto& action) {
         QMetaObject::invokeMethod(
             this, [=, this] { run == m_run ? action() : void(); }, Qt::QueuedConnection);

@@ -106,7 +106,6 @@ private:
     void followEdit(const Design& before);
     [[nodiscard]] bool canFollowLive(const Design& before) const;
     void announceDesign(bool hasNewData);
-    void assign();
     void passOn(const Refusal& refusal);
     void restart(std::shared_ptr<const SavedRun> from = nullptr);
     void receive(const std::shared_ptr<const Snapshot>& snapshot);

@@ -4,21 +4,6 @@
 
 namespace epochscope::studio {
 
-void Studio::assign() {
-    m_progress.reset();
-    if (design().lesson) {
-        m_progress.emplace(design());
-    }
-    const auto assignment =
-        m_progress ? std::make_shared<const Assignment>(m_progress->assignment()) : nullptr;
-    m_trainer.wish([&](Wishes& wishes) {
-        // What is still running must not be judged by the new goals.
-        wishes.run = ++m_run;
-        wishes.opened.reset();
-        wishes.assignment = assignment;
-    });
-}
-
 void Studio::goToStep(std::size_t step) {
     if (m_progress && step < design().lesson->steps.size()) {
         m_progress->setStep(step);
@@ -51,7 +36,6 @@ void Studio::restartLesson(bool forgets) {
     edit(tr("Start Again"), m_opened.design, m_opened.dataset);
     if (forgets) {
         m_progress.value().forget();
-        assign();
     }
     restart();
     emit lessonChanged();

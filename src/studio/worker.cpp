@@ -137,13 +137,16 @@ void Worker::judgeRun() {
 }
 
 void Worker::judge(const std::function<void(const Path&)>& keepProof) {
-    const auto steps = m_assignment.takeMet(m_standing.value());
-    if (!steps.empty()) {
-        attempt([&] { keepProof(m_assignment.project); });
-    }
-    for (const std::size_t step : steps) {
-        m_outlets.goalMet(m_assignment.project, step);
-    }
+    // A goal without its proof is not ticked. It is open again in the next run.
+    attempt([&] {
+        const auto steps = m_assignment.takeMet(m_standing.value());
+        if (!steps.empty()) {
+            keepProof(m_assignment.project);
+        }
+        for (const std::size_t step : steps) {
+            m_outlets.goalMet(m_assignment.project, step);
+        }
+    });
 }
 
 void Worker::recall(const Design& design, const Device& device) {
@@ -286,7 +289,7 @@ void Worker::publish() {
     if (!run.diverged() && run.model().network().weightCount() <= maxTypedWeights) {
         snapshot.weights = run.model().weights();
     }
-    snapshot.neuronsOff = run.neuronsOff();
+    snapshot.neuronsOff = run.switches().neuronsOff;
     snapshot.frozenLayers = run.model().frozenLayers();
     snapshot.standing = m_standing;
     m_outlets.publish(std::move(snapshot));

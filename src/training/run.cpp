@@ -231,7 +231,7 @@ void Run::retune(const TrainingSettings& wanted) {
 void Run::replace(Backend& backend, const TrainingSettings& settings) {
     Placed moved = place(backend, model().network(), settings);
     moved.model->load(model().save());
-    moved.model->freeze(model().frozenLayers());
+    moved.model->freeze(m_switches.frozenLayers);
     m_placed = std::move(moved);
     m_cadence = cadence();
 }
@@ -242,8 +242,10 @@ void Run::moveTo(Backend& backend) {
     markEdit("device", backend.device().name);
 }
 
-void Run::restore(const ModelState& state, History history) {
+void Run::restore(const ModelState& state, History history, Switches switches) {
     model().load(state);
+    m_switches = std::move(switches);
+    model().freeze(m_switches.frozenLayers);
     m_history = std::move(history);
     m_best.reset();
     m_seconds = m_history.points.empty() ? 0 : m_history.points.back().seconds;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/backend.h"
-#include "network/silencing.h"
 #include "samples/dataset.h"
 #include "training/burst_sizer.h"
 #include "training/cadence.h"
 #include "training/history.h"
 #include "training/stopwatch.h"
+#include "training/switches.h"
 
 namespace epochscope {
 
@@ -25,7 +25,7 @@ public:
     /// Goes on with the same weights on another device. If that fails, nothing changes.
     void moveTo(Backend& backend);
     /// Goes on from a saved state.
-    void restore(const ModelState& state, History history);
+    void restore(const ModelState& state, History history, Switches switches = {});
 
     // Changes by hand. Each is marked in the history.
     /// Weights by their place. Those of a neuron that is off take effect once it is on.
@@ -37,7 +37,7 @@ public:
     void changeData(Backend& backend, std::shared_ptr<const Dataset> dataset, unsigned batch);
     /// Adds a point to the history that shows what such changes did.
     void remeasure();
-    [[nodiscard]] const std::set<Neuron>& neuronsOff() const { return m_neuronsOff; }
+    [[nodiscard]] const Switches& switches() const { return m_switches; }
     /// Grows whenever the weights or the data change.
     [[nodiscard]] std::uint64_t revision() const { return step() + m_changesByHand; }
 
@@ -100,8 +100,7 @@ private:
     std::string m_failure;
     std::optional<std::pair<Reading, ModelState>> m_best;
     std::optional<std::uint64_t> m_keptStep;
-    std::set<Neuron> m_neuronsOff;
-    std::map<std::uint64_t, float> m_silencedWeights; ///< What they were before.
+    Switches m_switches;
     std::uint64_t m_changesByHand = 0;
     Stopwatch m_sinceChangeByHand;
 };

@@ -21,15 +21,15 @@ void Run::markChangeByHand(const std::string& key, const std::string& value) {
 
 void Run::rewriteWeights(const std::map<std::uint64_t, float>& weights) {
     ModelState state = model().save();
-    for (const auto& [place, weight] : std::exchange(m_silencedWeights, {})) {
-        state.weights[place] = weight;
+    for (const auto& [place, weight] : std::exchange(m_switches.silencedWeights, {})) {
+        state.weights.at(place) = weight;
     }
     for (const auto& [place, weight] : weights) {
         state.weights.at(place) = weight;
     }
-    for (const Neuron neuron : m_neuronsOff) {
+    for (const Neuron neuron : m_switches.neuronsOff) {
         for (const auto& [place, weight] : silencingOf(model().nodes(), neuron)) {
-            m_silencedWeights.try_emplace(place, std::exchange(state.weights[place], weight));
+            m_switches.silencedWeights.try_emplace(place, std::exchange(state.weights[place], weight));
             state.firstMoment[place] = 0;
         }
     }
@@ -46,14 +46,14 @@ void Run::switchNeuron(Neuron neuron, bool on) {
         throw InputError(
             "This neuron cannot be switched off: it is an output, or a residual block carries it on.");
     }
-    on ? void(m_neuronsOff.erase(neuron)) : void(m_neuronsOff.insert(neuron));
+    on ? void(m_switches.neuronsOff.erase(neuron)) : void(m_switches.neuronsOff.insert(neuron));
     rewriteWeights({});
     markChangeByHand("weights", fmt::format("of neuron {} in layer {} {}", neuron.unit + 1, neuron.layer + 1,
                                             on ? "on" : "off"));
 }
 
 void Run::setFrozen(std::size_t layer, bool frozen) {
-    auto layers = model().frozenLayers();
+    auto& layers = m_switches.frozenLayers;
     frozen ? void(layers.insert(layer)) : void(layers.erase(layer));
     model().freeze(layers);
     markChangeByHand("weights", fmt::format("of layer {} {}", layer + 1, frozen ? "frozen" : "thawed"));

@@ -158,6 +158,17 @@ std::optional<std::string> brokenLock(const Lesson& lesson, const Design& start,
     return std::nullopt;
 }
 
+Json fixedControlsOf(const Design& design) {
+    const Json controls = controlsOf(design);
+    Json fixed = Json::object();
+    for (const auto& item : controls.items()) {
+        if (!isExcused(design.lesson.value(), item.key(), Json::object(), {{"points", true}})) {
+            fixed[item.key()] = item.value();
+        }
+    }
+    return fixed;
+}
+
 Design solved(const Design& start, const Goal& goal) {
     Design design = start;
     if (!goal.solution.is_null()) {
@@ -179,15 +190,20 @@ Grade gradeProject(Backend& backend, const Design& lesson, const Path& project) 
         }
     }
     for (std::int64_t number = 1, count = countRuns(project); number <= count; ++number) {
-        const auto run = std::make_shared<const SavedRun>(openRun(project, number));
-        // This also keeps a stranger's project from naming a file to read.
-        if (const auto broken = brokenLock(lesson, *run); broken || run->design.data.source == Source::File) {
-            grade.remarks.push_back(fmt::format("Run {} does not count: it differs from the lesson in {}.",
-                                                number, broken.value_or("its data")));
-            continue;
+        try {
+            const auto run = std::make_shared<const SavedRun>(openRun(project, number));
+            // Checked before its data loads, so that a stranger's project cannot name a file to read.
+            const bool isOtherKind = lesson.hopfield || run->design.hopfield ||
+                                     run->design.data.source == Source::File ||
+                                     !run->design.data.test.empty();
+            if (const auto broken = isOtherKind ? "its data" : brokenLock(lesson, *run)) {
+                throw InputError(fmt::format("it differs from the lesson in {}.", *broken));
+            }
+            Session session(backend, openSavedRun(run, [](double) {}));
+            standings.push_back(standingOf(session));
+        } catch (const InputError& error) {
+            grade.remarks.push_back(fmt::format("Run {} does not count: {}", number, error.what()));
         }
-        Session session(backend, aboutFile(project, [&] { return openSavedRun(run, [](double) {}); }));
-        standings.push_back(standingOf(session));
     }
     for (const LessonStep& step : lesson.lesson->steps) {
         if (step.goal) {

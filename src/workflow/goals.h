@@ -27,6 +27,9 @@ Json controlsOf(const Design& design);
 /// The label of a control in which `changed` differs from `start`, although the lesson does not open it.
 std::optional<std::string> brokenLock(const Lesson& lesson, const Design& start, const Design& changed);
 
+/// Those of a lesson's controls that no student can change.
+Json fixedControlsOf(const Design& design);
+
 /// `start` with the goal's solution. Throws an InputError if that is no design, or breaks a lock.
 Design solved(const Design& start, const Goal& goal);
 

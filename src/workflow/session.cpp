@@ -58,7 +58,7 @@ Session::Session(Backend& backend, const Opened& opened)
       m_startingDesign(opened.run ? opened.run->design : opened.design),
       m_startingDevice(opened.run ? opened.run->device : backend.device().name) {
     if (opened.run) {
-        m_run.restore(opened.run->state, opened.run->history);
+        m_run.restore(opened.run->state, opened.run->history, opened.run->switches);
     }
 }
 
@@ -116,7 +116,7 @@ std::int64_t Session::save(const Path& project) {
             "This run diverged, so it has no weights worth saving. Lower the rate and train again.");
     }
     return addRun(project, {m_startingDesign, m_run.dataset().encoding, m_startingDevice, m_run.history(),
-                            m_run.model().save()});
+                            m_run.model().save(), m_run.switches()});
 }
 
 } // namespace epochscope

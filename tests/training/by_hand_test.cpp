@@ -61,10 +61,14 @@ TEST(ByHand, PointsChangeUnderARunThatThenSavesAndReopens) {
     EXPECT_EQ(session.run().model().weights().front(), weights.front());
     EXPECT_NE(session.run().model().weights().back(), weights.back());
 
+    session.run().switchNeuron({0, 2}, false);
     session.save(scratch / "p.epochscope");
     Session reopened(backend(), openFile(scratch / "p.epochscope", ignoreProgress));
     EXPECT_EQ(reopened.run().dataset().samples->rows, 51U);
     EXPECT_EQ(reopened.results().training.loss, session.results().training.loss);
+    EXPECT_TRUE(reopened.run().model().frozenLayers().contains(0));
+    reopened.run().switchNeuron({0, 2}, true);
+    EXPECT_EQ(reopened.run().model().weights().at(2), weights.at(2));
 }
 
 TEST(ByHand, FeaturesAreMadeFromTheInputsAndTypedWeightsMustFit) {

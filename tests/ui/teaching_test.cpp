@@ -159,7 +159,9 @@ TEST_F(Teaching, TheMicroscopeStepsThroughAnUpdateAndChecksAGradient) {
 }
 
 TEST_F(Teaching, AHopfieldNetworkIsSpoiledAndRecalls) {
-    openFrom("lessons", "hopfield-memory");
+    drop(scratch.write("t.csv", twoClassCsv(40)));
+    window.open(":/lessons/12-hopfield-memory.json", false);
+    ASSERT_TRUE(eventually([&] { return studio.snapshot().recall != nullptr; }));
     for (int i = 0; i < 3; ++i) {
         click("spoil");
     }

@@ -71,6 +71,18 @@ TEST(Grading, AHopfieldNetworkIsRecalledAgain) {
     EXPECT_NE(openFile(scratch / "p.epochscope", ignoreProgress).design.hopfield, lesson.hopfield);
 }
 
+TEST(Grading, ReadsNoFileThatAProjectNames) {
+    const Scratch scratch;
+    const Design lesson =
+        openFile(sourceFile("resources/lessons/12-hopfield-memory.json"), ignoreProgress).design;
+    Json design = parseJson(R"({"data": {"source": "xor"}})");
+    design["data"]["test"] = pathText(scratch.write("own.csv", "x,y,class\n1,1,A\n"));
+    Session(backend(), openDesign(design, ignoreProgress)).save(scratch / "p.epochscope");
+    scratch.write("own.csv", "x,y,class\nsecret,1,A\n");
+    EXPECT_THAT(gradeProject(backend(), lesson, scratch / "p.epochscope").remarks,
+                ::testing::ElementsAre(::testing::EndsWith("in its data.")));
+}
+
 TEST(LessonFiles, HoldTheirTableWithoutItsUnusedColumns) {
     const Scratch scratch;
     std::string table = "id;width;note;kind\n";

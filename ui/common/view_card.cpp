@@ -58,6 +58,10 @@ ViewCard::ViewCard(studio::Studio& studio, View view)
     });
 }
 
+void ViewCard::showEvent(QShowEvent*) {
+    m_reportLayer();
+}
+
 QString ViewCard::nameOfLayer(std::size_t layer) const {
     return layer < m_studio.design().hidden.size() ? QObject::tr("Layer %1").arg(layer + 1)
                                                    : QObject::tr("Output");
@@ -71,8 +75,8 @@ void ViewCard::addLayerChoice(const std::function<bool(const Layer&, Shape)>& te
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     explain(box, QObject::tr("Layer to show"), QObject::tr("Which layer this view shows."));
     addToHeader(box);
-    const auto report = [=] { chosen(box->currentData().toUInt()); };
-    connect(box, &QComboBox::activated, this, report);
+    m_reportLayer = [=] { chosen(box->currentData().toUInt()); };
+    connect(box, &QComboBox::activated, this, m_reportLayer);
     connect(&m_studio, &studio::Studio::designChanged, this, [=, this, known = Network()]() mutable {
         const Network network = networkOf(m_studio.design(), m_studio.dataset()->encoding);
         if (std::exchange(known, network) == network) {
@@ -87,7 +91,7 @@ void ViewCard::addLayerChoice(const std::function<bool(const Layer&, Shape)>& te
         }
         box->setCurrentIndex(startsAtTheEnd ? std::max(box->count() - 2, 0) : 0);
         box->setVisible(box->count() > 1);
-        report();
+        m_reportLayer();
     });
 }
 

@@ -43,6 +43,8 @@ protected:
     /// Adds a choice of the layers that pass `test`. It starts at the first, or at the last hidden one.
     void addLayerChoice(const std::function<bool(const Layer&, Shape)>& test, bool startsAtTheEnd,
                         const std::function<void(std::size_t)>& chosen);
+    /// Another window may have looked at something else meanwhile.
+    void showEvent(QShowEvent* event) override;
     void addToHeader(QWidget* widget) { header().insertWidget(header().count() - 1, widget); }
 
     studio::Studio& m_studio;
@@ -50,6 +52,7 @@ protected:
 
 private:
     std::shared_ptr<const void> m_shown;
+    std::function<void()> m_reportLayer = [] {};
 };
 
 /// A sentence in the middle of an area that has nothing else to show.

@@ -67,6 +67,7 @@ PredictDialog::PredictDialog(studio::Studio& studio, QWidget* parent) : QDialog(
         say({refusal.message}, true);
     });
     connect(&studio, &studio::Studio::datasetChanged, this, &QDialog::hide);
+    connect(&studio, &studio::Studio::hopfieldChanged, this, &QDialog::hide);
 }
 
 void PredictDialog::showEvent(QShowEvent*) {

@@ -145,6 +145,8 @@ void MainWindow::present() {
     connect(Presenter::open(m_studio, m_workbench->views().openViews(), *screen()), &Presenter::closed, this,
             [this](const studio::Views& views) {
                 m_workbench->views().openOnly(views);
+                // The presenter's views may have looked at other samples than these.
+                m_studio.announceAll();
                 show();
                 activateWindow();
             });
@@ -256,7 +258,7 @@ Notice MainWindow::currentNotice() {
     if (hasNoDevice || m_pages->currentWidget() == m_gallery) {
         return {hasNoDevice ? Kind::Problem : Kind::Hint, m_studio.deviceAdvice()};
     }
-    if (m_pages->currentWidget() == m_import) {
+    if (m_pages->currentWidget() == m_import && m_studio.dataset()) {
         return {Kind::Hint, m_studio.dataset()->encoding.imageShape.empty()
                                 ? tr("Check that the target is what you want to predict. Click a type or a "
                                      "role to change it.")
