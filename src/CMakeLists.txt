@@ -19,13 +19,13 @@ epochscope_library(readers readers PUBLIC epochscope_samples Qt6::Core PRIVATE Q
     PkgConfig::READERS)
 epochscope_library(project project PUBLIC epochscope_training epochscope_readers PRIVATE SQLite::SQLite3)
 epochscope_library(reference reference PUBLIC epochscope_engine)
-epochscope_library(lab lab PUBLIC epochscope_training)
-epochscope_library(workflow workflow PUBLIC epochscope_project PRIVATE libcsv)
+epochscope_library(lab lab PUBLIC epochscope_training PRIVATE epochscope_reference)
+epochscope_library(workflow workflow PUBLIC epochscope_project epochscope_lab Qt6::Gui PRIVATE libcsv)
 
-epochscope_library(cli cli PUBLIC epochscope_workflow epochscope_lab CLI11::CLI11 Threads::Threads)
+epochscope_library(cli cli PUBLIC epochscope_workflow CLI11::CLI11 Threads::Threads)
 epochscope_program(epochscope-cli cli/main.cpp epochscope_cli)
 epochscope_resources(epochscope-cli workloads workloads.json)
 
 epochscope_library(studio studio PUBLIC epochscope_workflow Qt6::Gui)
 set_target_properties(epochscope_studio PROPERTIES AUTOMOC ON)
-epochscope_resources(epochscope_studio examples "examples/*.json" "classics/*.json" "lessons/*.json")
+epochscope_resources(epochscope_studio examples "examples/*.json" "classics/*.json" "lessons/*.json" "gpu-lesson.json")

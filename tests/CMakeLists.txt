@@ -16,9 +16,10 @@ function(epochscope_test name)
 endfunction()
 
 epochscope_test(engine_tests FOLDERS engine reference)
-epochscope_test(core_tests FOLDERS network samples opencl training readers project workflow cli LINK ZLIB::ZLIB Qt6::Gui)
+epochscope_test(core_tests FOLDERS network samples opencl training lab readers project workflow cli LINK ZLIB::ZLIB Qt6::Gui)
 add_dependencies(core_tests epochscope-cli epochscope)
 epochscope_test(window_tests FOLDERS studio ui LINK epochscope_ui Qt6::Test)
+add_dependencies(window_tests epochscope-cli)
 # It measures how much processor a paused run uses.
 set_tests_properties(window_tests PROPERTIES RUN_SERIAL ON)
 
@@ -40,7 +41,6 @@ endif()
 
 epochscope_program(window_timing bench/window_timing.cpp epochscope_ui)
 epochscope_program(trajectory interop/trajectory.cpp epochscope_test_support)
-target_link_libraries(trajectory PRIVATE epochscope_lab)
 
 # Only Clang can link it. Elsewhere it is still compiled, so that it cannot rot.
 add_library(fuzz_entry OBJECT fuzz/fuzz_readers.cpp)

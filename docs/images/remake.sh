@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the manual's pictures from the built studio. On a machine with a GPU it adds gpu.png.
+# Makes the manual's pictures from the built studio. On a machine with a GPU it adds gpu.png and speed-up.png.
 set -euo pipefail
 cd "$(dirname "$0")"
 PATH=../../build/bin:$PATH
@@ -27,4 +27,5 @@ if epochscope-cli devices --json | grep -q '"type":"gpu"'; then
   # A GPU ends the example's own ten epochs too soon for a picture.
   sed 's/"epochs": 10/"epochs": 300, "l2": 0.0005/' ../../resources/examples/8-fashion-mnist.json >"$home/long.json"
   epochscope --theme dark "$home/long.json" --device gpu --train --after 1.2 --screenshot gpu.png
+  epochscope-cli lab scaling --png speed-up.png
 fi

@@ -12,6 +12,7 @@ void addInspectCommand(CLI::App& app);
 void addTrainCommand(CLI::App& app);
 void addPredictCommand(CLI::App& app);
 void addCheckCommand(CLI::App& app);
+void addLabCommand(CLI::App& app);
 void addBenchCommand(CLI::App& app);
 
 void addDeviceOption(CLI::App& command, std::string& device);

@@ -22,6 +22,7 @@ ExitStatus run(int argc, char** argv) {
     addTrainCommand(app);
     addPredictCommand(app);
     addCheckCommand(app);
+    addLabCommand(app);
     addBenchCommand(app);
     try {
         app.parse(argc, argv);

@@ -90,9 +90,12 @@ Model::Model(const Kernels& training, const Kernels& exact, Network network, con
 }
 
 void Model::planTraining(const Kernels& kernels, Schedule schedule) {
-    const MemoryLayout& layout = m_memory->layout();
-    m_training = std::make_unique<PlanRunner>(kernels, *m_memory, layout.training,
-                                              layout.trainingOps(m_settings, m_frozenLayers), schedule);
+    plan(kernels, m_memory->layout().trainingOps(m_settings, m_frozenLayers), schedule);
+}
+
+void Model::plan(const Kernels& kernels, PassOps ops, Schedule schedule) {
+    m_training = std::make_unique<PlanRunner>(kernels, *m_memory, m_memory->layout().training, std::move(ops),
+                                              schedule);
     m_specializer = std::make_unique<Specializer>(kernels, m_training->plan());
 }
 
@@ -273,6 +276,27 @@ std::vector<StageTime> Model::profile(const DeviceSamples& data, double rate) {
     m_training->startTiming();
     train(data, std::vector(9, rate));
     return m_training->stopTiming();
+}
+
+LayerTiming Model::profileFirstLayer(const DeviceSamples& data) {
+    // A whole step at a rate of 0 gathers the batch. Single steps after it find the batch where it was left.
+    train(data, std::vector{0.0});
+    const Workspace& space = m_memory->layout().training;
+    PassOps alone;
+    alone.rows = {space.ops.rows.front()};
+    plan(m_specializer->general(), alone, Schedule::Launches);
+    specialize(Urgency::Now);
+    m_training->useKernels(m_specializer->take(*m_memory));
+    LayerTiming timing{0, std::vector<float>(std::size_t{space.rows} * nodes().front().out.count())};
+    const DeviceMemory::Placing outputs{space.values[1], nodes().front().out.count()};
+    m_memory->writeMatrix(outputs, timing.outputs);
+    m_training->startTiming();
+    for (int i = 0; i < 15; ++i) {
+        takeSteps(data, std::vector{0.0});
+    }
+    timing.microseconds = m_training->stopTiming().front().microseconds;
+    m_memory->readMatrix(outputs, timing.outputs);
+    return timing;
 }
 
 Score Model::evaluate(const DeviceSamples& data) {

@@ -19,6 +19,7 @@
 namespace epochscope {
 
 struct Kernels;
+struct PassOps;
 class DeviceMemory;
 class PlanRunner;
 class Specializer;
@@ -73,6 +74,10 @@ public:
     /// Trains for a few steps at `rate` and times their stages. The schedule must be Launches.
     std::vector<StageTime> profile(const DeviceSamples& data, double rate);
 
+    /// The same for the first layer's product alone, in a model that has taken no step. It cannot train
+    /// afterwards.
+    LayerTiming profileFirstLayer(const DeviceSamples& data);
+
     /// After a step of a model for `Use::Reading`: what became of one row of its batch, in each tensor.
     [[nodiscard]] std::vector<TensorReading> readStep(unsigned row, unsigned batchRows) const;
     /// After such a step: the loss of each row, and the gradient of their mean.
@@ -88,6 +93,7 @@ public:
 
 private:
     void planTraining(const Kernels& kernels, Schedule schedule);
+    void plan(const Kernels& kernels, PassOps ops, Schedule schedule);
     void expectFit(const DeviceSamples& data, bool needsTargets) const;
     [[nodiscard]] std::vector<float> readState(records::StateArray array) const;
     void writeState(records::StateArray array, const std::vector<float>& values);

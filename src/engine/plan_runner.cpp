@@ -153,14 +153,14 @@ std::vector<StageTime> PlanRunner::stopTiming() {
     std::vector<StageTime> times;
     for (const auto& timers : std::exchange(m_timers, {})) {
         std::vector<cl_ulong> nanoseconds(timers.size());
-        std::ranges::transform(timers, nanoseconds.begin(), [](const cl::Event& timer) {
-            return timer.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                   timer.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-        });
+        std::ranges::transform(timers, nanoseconds.begin(), opencl::nanosecondsOf);
         std::ranges::sort(nanoseconds);
         const Stage& stage = m_plan.stages[times.size()];
         times.push_back({describe(m_plan, stage), stage.groups,
                          static_cast<double>(nanoseconds.at(timers.size() / 2)) / 1000});
+        for (const Op& op : std::span(m_plan.ops).subspan(stage.firstOp, stage.ops)) {
+            times.back().multiplyAdds += isProduct(op) ? 1.0 * op.rows * op.columns * op.depth : 0;
+        }
     }
     return times;
 }

@@ -1,46 +1,17 @@
 #include "engine/recall.h"
 
 #include "engine/kernel_files.h"
-#include "opencl/program.h"
-#include "opencl/queue.h"
+#include "opencl/small_program.h"
 #include "shared/random.h"
 
 #include <algorithm>
 
 namespace epochscope {
 
-struct HopfieldKernels {
-    std::shared_ptr<const opencl::Queue> queue;
-    cl::Program program;
-
-    template <class Value> [[nodiscard]] cl::Buffer bufferOf(std::vector<Value>& values) const {
-        cl_int status = CL_SUCCESS;
-        cl::Buffer buffer(queue->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                          values.size() * sizeof(Value), values.data(), &status);
-        opencl::check(status, "making room for the network");
-        return buffer;
-    }
-
-    void launch(const char* name, std::size_t items, const auto&... arguments) const {
-        cl::Kernel kernel(program, name);
-        cl_uint index = 0;
-        (opencl::check(kernel.setArg(index++, arguments), "preparing a kernel"), ...);
-        opencl::check(queue->commands.enqueueNDRangeKernel(kernel, cl::NullRange, items),
-                      "starting a kernel");
-    }
-
-    template <class Value> void read(const cl::Buffer& buffer, std::vector<Value>& values) const {
-        opencl::check(queue->commands.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(Value),
-                                                        values.data()),
-                      "reading results from the device");
-    }
-};
-
 std::shared_ptr<const HopfieldKernels> buildHopfieldKernels(std::shared_ptr<const opencl::Queue> queue,
                                                             const ProgramCache& cache) {
     const std::string source = std::string(kernelFile("shared/random.h")).append(kernelFile("hopfield.cl"));
-    cl::Program program = opencl::buildProgram(queue->context, queue->device, source, cache);
-    return std::make_shared<HopfieldKernels>(HopfieldKernels{std::move(queue), std::move(program)});
+    return std::make_shared<HopfieldKernels>(std::move(queue), source, cache);
 }
 
 Recall recallWith(const HopfieldKernels& kernels, const Hopfield& network) {
@@ -58,9 +29,10 @@ Recall recallWith(const HopfieldKernels& kernels, const Hopfield& network) {
     const cl::Buffer stateBuffer = kernels.bufferOf(states);
     const cl::Buffer weightBuffer = kernels.bufferOf(weights);
     const cl::Buffer logBuffer = kernels.bufferOf(logs);
-    kernels.launch("store_patterns", weights.size(), weightBuffer, stateBuffer, count, size);
-    kernels.launch("settle", count + 1, weightBuffer, stateBuffer, logBuffer, size,
-                   counter::shuffle_side(size), mostFlips);
+    kernels.launch(kernels.kernel("store_patterns", weightBuffer, stateBuffer, count, size), weights.size());
+    kernels.launch(kernels.kernel("settle", weightBuffer, stateBuffer, logBuffer, size,
+                                  counter::shuffle_side(size), mostFlips),
+                   count + 1);
     kernels.read(stateBuffer, states);
     kernels.read(weightBuffer, weights);
     kernels.read(logBuffer, logs);

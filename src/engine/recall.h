@@ -10,7 +10,8 @@ namespace epochscope {
 
 namespace opencl {
 struct Queue;
-}
+class SmallProgram;
+} // namespace opencl
 
 /// What a Hopfield network makes of its cue.
 struct Recall {
@@ -22,7 +23,7 @@ struct Recall {
     std::vector<bool> isKept;         ///< For each pattern, whether recall would leave it as it is.
 };
 
-struct HopfieldKernels;
+using HopfieldKernels = opencl::SmallProgram;
 
 std::shared_ptr<const HopfieldKernels> buildHopfieldKernels(std::shared_ptr<const opencl::Queue> queue,
                                                             const ProgramCache& cache);

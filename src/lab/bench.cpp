@@ -26,12 +26,12 @@ template <class Enum> Enum readChoice(const Json& json, const std::string& key, 
 
 /// A workload on a device, with its specialised program built.
 struct Trial {
-    Trial(Backend& backend, const Workload& workload, Schedule schedule)
+    Trial(Backend& backend, const Workload& workload, Schedule schedule, Urgency urgency = Urgency::Now)
         : model(backend.createModel(workload.network, workload.settings, schedule)),
           data(backend.upload(std::make_shared<Samples>(randomSamples(workload.network, workload.rows, 1)))) {
         model->load({.weights = initialWeights(workload.network, workload.settings.initialization,
                                                workload.settings.seed)});
-        model->specialize(Urgency::Now);
+        model->specialize(urgency);
     }
 
     std::unique_ptr<Model> model;
@@ -86,21 +86,20 @@ std::vector<StageTime> timeStages(Backend& backend, const Workload& workload) {
     return trial.model->profile(trial.data, workload.settings.rate);
 }
 
-double timeStep(Backend& backend, const Workload& workload, Schedule schedule) {
-    const TrainingSettings& settings = workload.settings;
-    const Trial trial(backend, workload, schedule);
+namespace {
+
+double timeTrial(const Trial& trial, double stretchSeconds) {
     Model* model = trial.model.get();
     const DeviceSamples& data = trial.data;
 
     BurstSizer bursts;
     const auto timeStretch = [&] {
-        constexpr double stretchSeconds = 0.15;
         const std::uint64_t first = model->step();
         const Stopwatch stretch;
         while (stretch.seconds() < stretchSeconds) {
             const Stopwatch burst;
             if (!std::isfinite(
-                    model->train(data, std::vector(bursts.steps(), settings.rate)).back().lossSum)) {
+                    model->train(data, std::vector(bursts.steps(), model->settings().rate)).back().lossSum)) {
                 throw std::runtime_error(
                     "The workload diverged, so its time would mean nothing. Use the optimizer adam.");
             }
@@ -113,6 +112,16 @@ double timeStep(Backend& backend, const Workload& workload, Schedule schedule) {
     std::ranges::generate(times, timeStretch);
     std::ranges::sort(times);
     return times[times.size() / 2];
+}
+
+} // namespace
+
+double timeStep(Backend& backend, const Workload& workload, Schedule schedule) {
+    return timeTrial({backend, workload, schedule}, 0.15);
+}
+
+double timeStepBriefly(Backend& backend, const Workload& workload) {
+    return timeTrial({backend, workload, Schedule::Automatic, Urgency::IfCached}, 0.03);
 }
 
 } // namespace epochscope

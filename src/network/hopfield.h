@@ -18,6 +18,7 @@ struct Hopfield {
     unsigned side = 10;
     std::vector<Pattern> patterns;
     Pattern cue = Pattern(100, -1); ///< Where recall starts.
+    bool isUntried = false;         ///< In a lesson's proof: the student had not recalled this cue.
 
     [[nodiscard]] unsigned size() const { return side * side; }
 

@@ -104,7 +104,7 @@ cl::Program buildProgram(const cl::Context& context, const Device& device, const
     check(status, "loading the kernels");
     status = program.build({handle}, buildOptions);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw DeviceError(fmt::format("The driver could not compile the kernels: {:.600}",
+        throw DeviceError(fmt::format("The driver could not compile the kernels: {:.2000}",
                                       program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle)));
     }
     check(status, "compiling the kernels");

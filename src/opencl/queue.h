@@ -21,4 +21,10 @@ struct Queue {
     cl::CommandQueue commands;
 };
 
+/// How long the device worked on a finished command of a queue that times.
+inline cl_ulong nanosecondsOf(const cl::Event& command) {
+    return command.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+           command.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+}
+
 } // namespace epochscope::opencl

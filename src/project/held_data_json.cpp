@@ -92,7 +92,7 @@ TypedWeights readWeights(const Json& json) {
 }
 
 Hopfield readHopfield(const Json& json, Hopfield network) {
-    expectObject(json, "\"hopfield\"", {"side", "patterns", "cue"});
+    expectObject(json, "\"hopfield\"", {"side", "patterns", "cue", "untried"});
     constexpr SettingInfo side{.key = "side",
                                .least = Hopfield::leastSide,
                                .most = Hopfield::mostSide,
@@ -108,6 +108,7 @@ Hopfield readHopfield(const Json& json, Hopfield network) {
         }
     }
     network.cue = json.contains("cue") ? readPattern(json["cue"], network.side) : network.cue;
+    network.isUntried = json.value("untried", Json()) == true;
     return network;
 }
 
@@ -116,7 +117,12 @@ Json hopfieldJson(const Hopfield& network) {
     for (const Pattern& pattern : network.patterns) {
         patterns.push_back(patternJson(pattern, network.side));
     }
-    return {{"side", network.side}, {"patterns", patterns}, {"cue", patternJson(network.cue, network.side)}};
+    Json json{
+        {"side", network.side}, {"patterns", patterns}, {"cue", patternJson(network.cue, network.side)}};
+    if (network.isUntried) {
+        json["untried"] = true;
+    }
+    return json;
 }
 
 } // namespace epochscope

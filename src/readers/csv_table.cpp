@@ -143,6 +143,31 @@ void readRows(Table& table, std::string_view text, const Dialect& dialect, bool 
     }
 }
 
+/// A last row that is called a total, and has the sum or the mean of some column, is no sample.
+void dropTotals(Table& table) {
+    const std::size_t last = table.rows() - 1;
+    const auto callsItSo = [&](const Column& column) {
+        const std::string word = column.number(last) ? "" : lowerCase(column.text(last));
+        return (word.size() < 16 && word.find("total") != std::string::npos) || word == "sum" || word == "summe" || word == "mean" || word == "average";
+    };
+    const auto addsUp = [&](const Column& column) {
+        double sum = 0;
+        double count = 0;
+        for (std::size_t row = 0; row < last && column.number(last); ++row) {
+            sum += column.number(row).value_or(0);
+            count += column.number(row) ? 1 : 0;
+        }
+        const auto isNear = [&](double value) {
+            return std::abs(value - column.numbers()[last]) < 1e-4 * std::abs(value);
+        };
+        return count > 1 && (isNear(sum) || (isNear(sum / count) && column.number(0) != column.number(last)));
+    };
+    if (std::ranges::any_of(table.columns, callsItSo) && std::ranges::any_of(table.columns, addsUp)) {
+        table.lines.pop_back();
+        std::ranges::for_each(table.columns, &Column::dropLast);
+    }
+}
+
 Table tableOf(std::string_view text, const Dialect& dialect, bool fillsShortRows, const Progress& progress) {
     const Dialect::Row& header = dialect.rows[dialect.titleRows];
     const std::size_t width = std::max(dialect.width, dialect.hasHeader ? filledWidth(header) : 0);
@@ -158,6 +183,7 @@ Table tableOf(std::string_view text, const Dialect& dialect, bool fillsShortRows
     if (table.rows() == 0) {
         throw InputError("The file has a header but no rows. Give a table with a row for each sample.");
     }
+    dropTotals(table);
     std::erase_if(table.columns, [&](const Column& column) {
         const auto hasNumber = [&](std::size_t row) { return column.number(row).has_value(); };
         return (column.name.empty() || !table.hasHeader) && column.words() == std::vector<std::string>{""} &&

@@ -63,6 +63,13 @@ std::uint64_t readRow(QXmlStreamReader& xml, std::uint64_t row, SheetText& text)
             runs.push_back({first, column, cell});
         }
     }
+    // A few bytes of XML can repeat a cell a billion times.
+    double bytes = 0;
+    for (const Run& run : runs) {
+        bytes += static_cast<double>(run.end - run.first) * static_cast<double>(run.text.size() + 2);
+        text.expectRoom(end - 1, run.end - 1,
+                        (bytes + static_cast<double>(run.end)) * static_cast<double>(end - row));
+    }
     for (; row < end && !runs.empty(); ++row) {
         for (const Run& run : runs) {
             for (std::uint64_t column = run.first; column < run.end; ++column) {

@@ -13,6 +13,9 @@ public:
     /// Rows and columns count from 0, and must come in order. Throws an InputError past a table's limits.
     void put(std::uint64_t row, std::uint64_t column, const QString& text);
 
+    /// The same refusal, ahead of cells that would reach so far and take so much.
+    void expectRoom(std::uint64_t row, std::uint64_t column, double moreBytes) const;
+
     [[nodiscard]] const std::string& text() const { return m_text; }
 
 private:

@@ -9,7 +9,7 @@
 namespace epochscope::reference {
 
 /// Calls `visit(input, first output, first weight)` for each value that a product's neurons see.
-void BatchTrace::forEachConnection(const Node& node, const auto& visit) const {
+template <class Real> void Trace<Real>::forEachConnection(const Node& node, const auto& visit) const {
     const bool dense = node.seesAll();
     const unsigned atOnce = dense ? node.in.count() : node.in.channels;
     for (std::size_t place = 0; place < m_rows * node.out.pixels(); ++place) {
@@ -26,7 +26,7 @@ void BatchTrace::forEachConnection(const Node& node, const auto& visit) const {
 }
 
 /// Calls `visit(input, output, weight, the input's distance from the centre, width)` for a radial node.
-void BatchTrace::forEachOffset(const Node& node, const auto& visit) const {
+template <class Real> void Trace<Real>::forEachOffset(const Node& node, const auto& visit) const {
     forEachConnection(node, [&](std::size_t input, std::size_t output, std::size_t weight) {
         for (unsigned unit = 0; unit < node.out.channels; ++unit) {
             visit(input, output + unit, weight + unit, m_values[node.input][input] - m_weights[weight + unit],
@@ -36,7 +36,7 @@ void BatchTrace::forEachOffset(const Node& node, const auto& visit) const {
 }
 
 /// Calls `visit(output, the inputs that make it)` for each output of a pool, the largest input first.
-void BatchTrace::forEachWindow(const Node& node, const auto& visit) const {
+template <class Real> void Trace<Real>::forEachWindow(const Node& node, const auto& visit) const {
     const unsigned width = std::max(node.out.width, 1U);
     for (std::size_t output = 0; output < m_rows * node.out.count(); ++output) {
         const auto pixel = static_cast<unsigned>(output % node.out.count() / node.out.channels);
@@ -52,8 +52,9 @@ void BatchTrace::forEachWindow(const Node& node, const auto& visit) const {
     }
 }
 
-BatchTrace::BatchTrace(const std::vector<Node>& nodes, const Values& weights, Values inputs,
-                       std::optional<BatchPlace> place)
+template <class Real>
+Trace<Real>::Trace(const std::vector<Node>& nodes, const Values& weights, Values inputs,
+                   std::optional<BatchPlace> place)
     : m_nodes(nodes), m_weights(weights), m_place(place), m_rows(inputs.size() / nodes.front().in.count()),
       m_values{std::move(inputs)}, m_sums(1), m_slopes(1) {
     for (std::size_t index = 0; index < nodes.size(); ++index) {
@@ -62,20 +63,20 @@ BatchTrace::BatchTrace(const std::vector<Node>& nodes, const Values& weights, Va
         Values& sums = m_sums.emplace_back(values.size());
         Values& slopes = m_slopes.emplace_back(values.size());
         for (std::size_t i = 0; i < values.size(); ++i) {
-            const double sum = sums[i] = values[i] + (node.addend ? m_values[*node.addend][i] : 0);
-            const Activated activated = activate(node.activation, sum);
+            const Real sum = sums[i] = values[i] + (node.addend ? m_values[*node.addend][i] : 0);
+            const auto activated = activate(node.activation, sum);
             values[i] = activated.value;
             slopes[i] = activated.slope;
             if (sum != 0 &&
                 (node.activation == Activation::Relu || node.activation == Activation::LeakyRelu)) {
-                m_closestTie = std::min(m_closestTie, std::abs(sum));
+                m_closestTie = std::min<double>(m_closestTie, std::abs(sum));
             }
         }
         m_values.push_back(std::move(values));
     }
 }
 
-Values BatchTrace::sumsOf(std::size_t index) {
+template <class Real> std::vector<Real> Trace<Real>::sumsOf(std::size_t index) {
     const Node& node = m_nodes[index];
     const Values& in = m_values[node.input];
     const unsigned channels = node.out.channels;
@@ -114,7 +115,7 @@ Values BatchTrace::sumsOf(std::size_t index) {
     return sums;
 }
 
-Values BatchTrace::pooled(const Node& node) {
+template <class Real> std::vector<Real> Trace<Real>::pooled(const Node& node) {
     const Values& in = m_values[node.input];
     Values results(m_rows * node.out.count());
     forEachWindow(node, [&](std::size_t output, const std::vector<std::size_t>& inputs) {
@@ -124,14 +125,15 @@ Values BatchTrace::pooled(const Node& node) {
             } else if (in[input] == in[inputs.front()]) {
                 results[output] = in[input];
             } else {
-                m_closestTie = std::min(m_closestTie, in[inputs.front()] - in[input]);
+                m_closestTie = std::min<double>(m_closestTie, in[inputs.front()] - in[input]);
             }
         }
     });
     return results;
 }
 
-BatchTrace::Moments BatchTrace::batchMoments(const Node& norm, unsigned channel) const {
+template <class Real>
+typename Trace<Real>::Moments Trace<Real>::batchMoments(const Node& norm, unsigned channel) const {
     const Values& in = m_values[norm.input];
     const auto count = static_cast<double>(m_rows * norm.in.pixels());
     Moments moments;
@@ -144,7 +146,7 @@ BatchTrace::Moments BatchTrace::batchMoments(const Node& norm, unsigned channel)
     return moments;
 }
 
-double BatchTrace::dropoutFactor(std::size_t index, std::size_t value) const {
+template <class Real> double Trace<Real>::dropoutFactor(std::size_t index, std::size_t value) const {
     if (!m_place) {
         return 1;
     }
@@ -156,7 +158,7 @@ double BatchTrace::dropoutFactor(std::size_t index, std::size_t value) const {
     return draw < std::floor(std::ldexp(node.rate, 24)) ? 0 : 1 / (1 - node.rate);
 }
 
-Values BatchTrace::gradient(Values derivatives) {
+template <class Real> std::vector<Real> Trace<Real>::gradient(Values derivatives) {
     Values gradient(m_weights.size());
     std::vector<Values>& byTensor = m_deltas;
     byTensor.clear();
@@ -179,7 +181,8 @@ Values BatchTrace::gradient(Values derivatives) {
     return gradient;
 }
 
-void BatchTrace::passBack(std::size_t index, const Values& deltas, Values& byInput, Values& gradient) const {
+template <class Real>
+void Trace<Real>::passBack(std::size_t index, const Values& deltas, Values& byInput, Values& gradient) const {
     const Node& node = m_nodes[index];
     if (node.kind == NodeKind::Radial) {
         forEachOffset(node, [&](std::size_t input, std::size_t output, std::size_t weight, double offset,
@@ -215,8 +218,9 @@ void BatchTrace::passBack(std::size_t index, const Values& deltas, Values& byInp
     }
 }
 
-void BatchTrace::passBackNorm(const Node& norm, const Values& deltas, Values& byInput,
-                              Values& gradient) const {
+template <class Real>
+void Trace<Real>::passBackNorm(const Node& norm, const Values& deltas, Values& byInput,
+                               Values& gradient) const {
     const auto count = static_cast<double>(m_rows * norm.in.pixels());
     for (unsigned channel = 0; channel < norm.in.channels; ++channel) {
         const Moments moments = batchMoments(norm, channel);
@@ -224,8 +228,8 @@ void BatchTrace::passBackNorm(const Node& norm, const Values& deltas, Values& by
         const auto normalized = [&](std::size_t i) {
             return (m_values[norm.input][i] - moments.mean) / deviation;
         };
-        double& byScale = gradient[norm.weightAt(ScaleRow, channel)];
-        double& byShift = gradient[norm.weightAt(ShiftRow, channel)];
+        Real& byScale = gradient[norm.weightAt(ScaleRow, channel)];
+        Real& byShift = gradient[norm.weightAt(ShiftRow, channel)];
         for (std::size_t i = channel; i < deltas.size(); i += norm.in.channels) {
             byScale += deltas[i] * normalized(i);
             byShift += deltas[i];
@@ -237,18 +241,21 @@ void BatchTrace::passBackNorm(const Node& norm, const Values& deltas, Values& by
     }
 }
 
-void BatchTrace::track(Values& weights) const {
+template <class Real> void Trace<Real>::track(Values& weights) const {
     for (const Node& node : m_nodes) {
         const auto count = static_cast<double>(m_rows * node.in.pixels());
         for (unsigned channel = 0; node.kind == NodeKind::Norm && count > 1 && channel < node.in.channels;
              ++channel) {
             const Moments moments = batchMoments(node, channel);
-            double& mean = weights[node.weightAt(MeanRow, channel)];
-            double& variance = weights[node.weightAt(VarianceRow, channel)];
-            mean = std::lerp(moments.mean, mean, normDecay);
-            variance = std::lerp(moments.variance * count / (count - 1), variance, normDecay);
+            Real& mean = weights[node.weightAt(MeanRow, channel)];
+            Real& variance = weights[node.weightAt(VarianceRow, channel)];
+            mean = std::lerp(moments.mean, double{mean}, normDecay);
+            variance = std::lerp(moments.variance * count / (count - 1), double{variance}, normDecay);
         }
     }
 }
+
+template class Trace<float>;
+template class Trace<double>;
 
 } // namespace epochscope::reference

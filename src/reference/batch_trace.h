@@ -16,11 +16,13 @@ struct BatchPlace {
 };
 
 /// One batch on its way through the nodes and back. Values are stored sample after sample.
-class BatchTrace {
+template <class Real> class Trace {
 public:
+    using Values = std::vector<Real>;
+
     /// Goes forward. Without a place it infers: nothing drops out, and norms use their running figures.
-    BatchTrace(const std::vector<Node>& nodes, const Values& weights, Values inputs,
-               std::optional<BatchPlace> place);
+    Trace(const std::vector<Node>& nodes, const Values& weights, Values inputs,
+          std::optional<BatchPlace> place);
 
     [[nodiscard]] const Values& outputs() const { return m_values.back(); }
     /// The narrowest margin by which a ReLU or a maximum was decided.
@@ -62,5 +64,7 @@ private:
     std::vector<Values> m_deltas;
     double m_closestTie = 1;
 };
+
+using BatchTrace = Trace<double>;
 
 } // namespace epochscope::reference

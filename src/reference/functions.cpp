@@ -6,21 +6,23 @@
 
 namespace epochscope::reference {
 
-Activated activate(Activation activation, double sum) {
+template <class Real> Activated<Real> activate(Activation activation, Real sum) {
+    constexpr Real leak = 0.01;
     switch (activation) {
     case Activation::Sigmoid: {
-        const double value = 1 / (1 + std::exp(-sum));
+        const Real value = 1 / (1 + std::exp(-sum));
         return {value, value * (1 - value)};
     }
     case Activation::Tanh:
-        return {std::tanh(sum), 1 / std::pow(std::cosh(sum), 2)};
+        return {std::tanh(sum), 1 / (std::cosh(sum) * std::cosh(sum))};
     case Activation::Relu:
-        return sum > 0 ? Activated{sum, 1} : Activated{0, 0};
+        return sum > 0 ? Activated<Real>{sum, 1} : Activated<Real>{0, 0};
     case Activation::LeakyRelu:
-        return sum > 0 ? Activated{sum, 1} : Activated{0.01 * sum, 0.01};
+        return sum > 0 ? Activated<Real>{sum, 1} : Activated<Real>{leak * sum, leak};
     case Activation::Gelu: {
-        const double below = std::erfc(-sum / std::numbers::sqrt2) / 2;
-        return {sum * below, below + sum * std::exp(-sum * sum / 2) / std::sqrt(2 * std::numbers::pi)};
+        const Real below = std::erfc(-sum / std::numbers::sqrt2_v<Real>) / 2;
+        return {sum * below,
+                below + sum * std::exp(-sum * sum / 2) / std::sqrt(2 * std::numbers::pi_v<Real>)};
     }
     case Activation::Sine:
         return {std::sin(sum), std::cos(sum)};
@@ -31,6 +33,9 @@ Activated activate(Activation activation, double sum) {
     }
     return {sum, 1};
 }
+
+template Activated<float> activate(Activation, float);
+template Activated<double> activate(Activation, double);
 
 std::vector<double> answersOf(Loss loss, std::vector<double> outputs) {
     if (loss == Loss::BinaryCrossEntropy) {

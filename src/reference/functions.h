@@ -7,12 +7,12 @@
 // Activations and losses as textbooks write them.
 namespace epochscope::reference {
 
-struct Activated {
-    double value;
-    double slope;
+template <class Real> struct Activated {
+    Real value;
+    Real slope;
 };
 
-Activated activate(Activation activation, double sum);
+template <class Real> Activated<Real> activate(Activation activation, Real sum);
 
 /// What the outputs stand for: probabilities under a cross-entropy, else themselves.
 std::vector<double> answersOf(Loss loss, std::vector<double> outputs);

@@ -49,20 +49,22 @@ Rows epochOrder(std::uint32_t rows, unsigned seed, unsigned epoch) {
     return order;
 }
 
-ReferenceModel::ReferenceModel(Network network, const TrainingSettings& settings,
-                               const std::vector<float>& weights)
+template <class Real>
+LoopModel<Real>::LoopModel(Network network, const TrainingSettings& settings,
+                           const std::vector<float>& weights)
     : m_network(std::move(network)), m_nodes(nodesOf(m_network)), m_settings(settings),
       m_weights(weights.begin(), weights.end()), m_firstMoment(weights.size()),
       m_secondMoment(weights.size()) {}
 
-BatchPlace ReferenceModel::nextPlace(const Samples& samples) const {
+template <class Real> BatchPlace LoopModel<Real>::nextPlace(const Samples& samples) const {
     const std::uint64_t steps = stepsPerEpoch(samples.rows, m_settings.batch);
     return {m_settings.seed, static_cast<unsigned>(m_step / steps),
             static_cast<unsigned>(m_step % steps * m_settings.batch)};
 }
 
-BatchTrace ReferenceModel::forward(const Samples& samples, std::span<const std::uint32_t> rows,
-                                   bool trains) const {
+template <class Real>
+Trace<Real> LoopModel<Real>::forward(const Samples& samples, std::span<const std::uint32_t> rows,
+                                     bool trains) const {
     const BatchPlace place = nextPlace(samples);
     std::vector<int> sources(samples.width);
     std::iota(sources.begin(), sources.end(), 0);
@@ -80,13 +82,14 @@ BatchTrace ReferenceModel::forward(const Samples& samples, std::span<const std::
     return trace;
 }
 
-Score ReferenceModel::scoreOf(BatchTrace& trace, const Samples& samples, std::span<const std::uint32_t> rows,
-                              Values* gradient) const {
+template <class Real>
+Score LoopModel<Real>::scoreOf(BatchTrace& trace, const Samples& samples, std::span<const std::uint32_t> rows,
+                               Values* gradient) const {
     Score total;
     Values derivatives;
     auto first = trace.outputs().begin();
     for (const std::uint32_t row : rows) {
-        const Values outputs(first, first + m_network.outputs());
+        const std::vector<double> outputs(first, first + m_network.outputs());
         first += m_network.outputs();
         const auto targets = targetsOf(m_network, samples, row);
         const RowLoss loss = lossOf(m_network.loss, outputs, targets);
@@ -101,28 +104,34 @@ Score ReferenceModel::scoreOf(BatchTrace& trace, const Samples& samples, std::sp
     return total;
 }
 
-Score ReferenceModel::score(const Samples& samples, std::span<const std::uint32_t> rows,
-                            Values* gradient) const {
+template <class Real>
+Score LoopModel<Real>::score(const Samples& samples, std::span<const std::uint32_t> rows,
+                             Values* gradient) const {
     BatchTrace trace = forward(samples, rows, gradient != nullptr);
     return scoreOf(trace, samples, rows, gradient);
 }
 
-BatchTrace ReferenceModel::trace(const Samples& samples, std::span<const std::uint32_t> rows,
-                                 Values& gradient) const {
+template <class Real>
+Trace<Real> LoopModel<Real>::trace(const Samples& samples, std::span<const std::uint32_t> rows,
+                                   Values& gradient) const {
     BatchTrace trace = forward(samples, rows, true);
     scoreOf(trace, samples, rows, &gradient);
     return trace;
 }
 
-std::vector<double> ReferenceModel::predict(const Samples& samples, std::uint32_t row) const {
-    return answersOf(m_network.loss, forward(samples, {&row, 1}, false).outputs());
+template <class Real>
+std::vector<double> LoopModel<Real>::predict(const Samples& samples, std::uint32_t row) const {
+    const Values outputs = forward(samples, {&row, 1}, false).outputs();
+    return answersOf(m_network.loss, {outputs.begin(), outputs.end()});
 }
 
-Score ReferenceModel::trainStep(const Samples& samples, double rate) {
+template <class Real> Score LoopModel<Real>::trainStep(const Samples& samples, double rate) {
     const BatchPlace place = nextPlace(samples);
-    const Rows order = epochOrder(samples.rows, place.seed, place.epoch);
+    if (place.position == 0) {
+        m_order = epochOrder(samples.rows, place.seed, place.epoch);
+    }
     const auto batch =
-        std::span(order).subspan(place.position, std::min(m_settings.batch, samples.rows - place.position));
+        std::span(m_order).subspan(place.position, std::min(m_settings.batch, samples.rows - place.position));
     BatchTrace trace = forward(samples, batch, true);
     Values gradient;
     const Score result = scoreOf(trace, samples, batch, &gradient);
@@ -132,17 +141,22 @@ Score ReferenceModel::trainStep(const Samples& samples, double rate) {
     return result;
 }
 
-void ReferenceModel::update(std::vector<double> gradient, double rate) {
+template <class Real> void LoopModel<Real>::update(Values gradient, double rate) {
+    const auto step = static_cast<double>(m_step);
+    const Real firstCorrection = 1 - std::pow(m_settings.momentum, step);
+    const Real secondCorrection = 1 - std::pow(secondMomentDecay(m_settings.optimizer), step);
     const double norm =
-        std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
-    const double scale = m_settings.clip > 0 && norm > m_settings.clip ? m_settings.clip / norm : 1;
+        m_settings.clip == 0
+            ? 0
+            : std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
+    const Real scale = m_settings.clip > 0 && norm > m_settings.clip ? m_settings.clip / norm : 1;
     for (const Node& node : m_nodes) {
         const std::size_t decayedEnd =
             node.firstWeight + (node.decays() ? std::size_t{node.fanIn()} * node.out.channels : 0);
         for (std::size_t i = node.firstWeight; i < node.firstWeight + node.weightCount(); ++i) {
-            double& weight = m_weights[i];
-            double pull = gradient[i] * scale;
-            if (i < decayedEnd) {
+            Real& weight = m_weights[i];
+            Real pull = gradient[i] * scale;
+            if (i < decayedEnd && (m_settings.l1 > 0 || m_settings.l2 > 0)) {
                 pull += weight == 0 ? 0 : std::copysign(m_settings.l1, weight);
                 if (m_settings.optimizer == Optimizer::AdamW) {
                     weight *= 1 - rate * m_settings.l2;
@@ -150,28 +164,31 @@ void ReferenceModel::update(std::vector<double> gradient, double rate) {
                     pull += m_settings.l2 * weight;
                 }
             }
-            weight -= rate * direction(i, pull);
+            weight -= static_cast<Real>(rate) * direction(i, pull, firstCorrection, secondCorrection);
         }
     }
 }
 
-double ReferenceModel::direction(std::size_t weight, double gradient) {
-    double& first = m_firstMoment[weight];
-    double& second = m_secondMoment[weight];
-    const double momentum = m_settings.momentum;
+template <class Real>
+Real LoopModel<Real>::direction(std::size_t weight, Real gradient, Real firstCorrection,
+                                Real secondCorrection) {
+    Real& first = m_firstMoment[weight];
+    Real& second = m_secondMoment[weight];
+    const Real momentum = m_settings.momentum;
     if (m_settings.optimizer == Optimizer::Sgd || m_settings.optimizer == Optimizer::Nesterov) {
         first = momentum * first + gradient;
         return m_settings.optimizer == Optimizer::Sgd ? first : gradient + momentum * first;
     }
-    const double decay = secondMomentDecay(m_settings.optimizer);
+    const Real decay = secondMomentDecay(m_settings.optimizer);
     second = decay * second + (1 - decay) * gradient * gradient;
     if (m_settings.optimizer == Optimizer::RmsProp) {
         return gradient / (std::sqrt(second) + optimizerEpsilon);
     }
     first = momentum * first + (1 - momentum) * gradient;
-    const auto step = static_cast<double>(m_step);
-    return first / (1 - std::pow(momentum, step)) /
-           (std::sqrt(second / (1 - std::pow(decay, step))) + optimizerEpsilon);
+    return first / firstCorrection / (std::sqrt(second / secondCorrection) + optimizerEpsilon);
 }
+
+template class LoopModel<float>;
+template class LoopModel<double>;
 
 } // namespace epochscope::reference

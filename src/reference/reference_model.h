@@ -12,12 +12,15 @@ namespace epochscope::reference {
 /// The order in which the engine goes through so many rows in an epoch.
 Rows epochOrder(std::uint32_t rows, unsigned seed, unsigned epoch);
 
-/// The engine's mathematics as plain loops in double precision.
-class ReferenceModel {
+/// The engine's mathematics as plain loops.
+template <class Real> class LoopModel {
 public:
-    ReferenceModel(Network network, const TrainingSettings& settings, const std::vector<float>& weights);
+    using Values = std::vector<Real>;
+    using BatchTrace = Trace<Real>;
 
-    [[nodiscard]] std::vector<double>& weights() { return m_weights; }
+    LoopModel(Network network, const TrainingSettings& settings, const std::vector<float>& weights);
+
+    [[nodiscard]] Values& weights() { return m_weights; }
 
     /// The next step of training on all of `samples`, in the engine's shuffled order.
     Score trainStep(const Samples& samples, double rate);
@@ -43,17 +46,23 @@ private:
                                      bool trains) const;
     Score scoreOf(BatchTrace& trace, const Samples& samples, std::span<const std::uint32_t> rows,
                   Values* gradient) const;
-    void update(std::vector<double> gradient, double rate);
-    double direction(std::size_t weight, double gradient);
+    void update(Values gradient, double rate);
+    /// Adam's corrections are the same for every weight of a step.
+    Real direction(std::size_t weight, Real gradient, Real firstCorrection, Real secondCorrection);
 
     Network m_network;
     std::vector<Node> m_nodes;
     TrainingSettings m_settings;
-    std::vector<double> m_weights;
-    std::vector<double> m_firstMoment;
-    std::vector<double> m_secondMoment;
+    Values m_weights;
+    Values m_firstMoment;
+    Values m_secondMoment;
+    Rows m_order; ///< Of this epoch.
     std::uint64_t m_step = 0;
     mutable double m_closestTie = 1;
 };
+
+/// What the tests hold the engine to, and what the lab times it against.
+using ReferenceModel = LoopModel<double>;
+using PlainModel = LoopModel<float>;
 
 } // namespace epochscope::reference

@@ -233,6 +233,15 @@ ColumnFacts describeColumn(const Column& column, const ColumnChoice& choice) {
     if (facts.type == ColumnType::Category || facts.type == ColumnType::Text) {
         describeWords(column, census, facts);
         facts.remark = facts.type == ColumnType::Category ? remarkOnLookalikes(column) : "";
+        // Mostly numbers, or too many different ones for categories: they may only be written oddly.
+        const bool wouldBeNumbers =
+            facts.type == ColumnType::Text ? census.numbers > 0 : census.words * 20 <= census.numbers;
+        if (const auto word =
+                std::ranges::find_if(census.cellsOfWord, [](std::size_t cells) { return cells > 0; });
+            wouldBeNumbers && !choice.type && word != census.cellsOfWord.end()) {
+            facts.remark = fmt::format("It is not read as numbers because of cells such as {}.",
+                                       epochscope::quoted(column.words()[word - census.cellsOfWord.begin()]));
+        }
         return facts;
     }
     if (facts.type == ColumnType::Number) {

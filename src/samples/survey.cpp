@@ -35,7 +35,9 @@ std::string whyUseless(const Table& table, std::size_t index, const ColumnFacts&
     if (isIdentifier(table, index, facts)) {
         return "It only identifies the rows, so it is left out.";
     }
-    return facts.type == ColumnType::Text ? "It is free text, so it is left out." : "";
+    return facts.type == ColumnType::Text
+               ? std::string(trimmed("It is free text, so it is left out. " + facts.remark))
+               : "";
 }
 
 std::optional<std::size_t> namedLikeATarget(const Survey& survey, const std::vector<std::size_t>& usable) {

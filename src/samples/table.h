@@ -17,6 +17,7 @@ public:
     /// `number` is NaN for a word.
     void append(std::string_view text, double number = NAN);
     void append(Column&& rest);
+    void dropLast() { m_cells.pop_back(); }
     void reserve(std::size_t rows) { m_cells.reserve(rows); }
 
     [[nodiscard]] std::size_t size() const { return m_cells.size(); }

@@ -35,9 +35,9 @@ ChartData chartData(const Snapshot& snapshot, const Encoding& encoding, Quantity
         }
     }
     for (const Edit& edit : snapshot.history.edits) {
+        const bool namesItself = edit.key == "device" || (edit.key == "weights" && edit.value != "typed");
         data.markers.push_back(
-            {x(edit),
-             QString::fromStdString(edit.key == "device" ? edit.value : edit.key + ' ' + edit.value)});
+            {x(edit), QString::fromStdString(namesItself ? edit.value : edit.key + ' ' + edit.value)});
     }
     return data;
 }
@@ -78,23 +78,6 @@ QList<QPointF> thinned(const QList<QPointF>& points, int buckets) {
         kept << *std::min(lowest, highest) << *std::max(lowest, highest);
     }
     return kept << points.back();
-}
-
-double roundStep(double span, int most) {
-    const double rough = span / std::max(most, 1);
-    const double power = std::pow(10, std::floor(std::log10(rough)));
-    const double digit = rough / power - 1e-9;
-    return power * (digit <= 1 ? 1 : (digit <= 2 ? 2 : (digit <= 5 ? 5 : 10)));
-}
-
-std::vector<double> roundTicks(double low, double high, int most) {
-    std::vector<double> ticks;
-    const double step = roundStep(high - low, most);
-    const double first = std::ceil(low / step - 1e-9);
-    for (int i = 0; i <= most && (first + i) * step <= high + step * 1e-9; ++i) {
-        ticks.push_back((first + i) * step);
-    }
-    return ticks;
 }
 
 } // namespace epochscope::studio

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "studio/snapshot.h"
+#include "workflow/ticks.h"
 
 #include <QList>
 #include <QPointF>
@@ -31,10 +32,5 @@ std::string historyCsv(const Snapshot& snapshot, const Encoding& encoding);
 
 /// At most two points for each of `buckets`, the lowest and highest, so that no spike is lost.
 QList<QPointF> thinned(const QList<QPointF>& points, int buckets);
-
-/// 1, 2 or 5 times a power of ten, so that at most about `most` steps cover `span`.
-double roundStep(double span, int most);
-/// The multiples of such a step from `low` to `high`.
-std::vector<double> roundTicks(double low, double high, int most);
 
 } // namespace epochscope::studio

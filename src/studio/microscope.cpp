@@ -160,7 +160,7 @@ QString Microscope::figureName(Cell cell) const {
                             tr("Slope"),
                             tr("Delta"),
                             tr("Weight"),
-                            tr("Sample's share"),
+                            tr("Its share"),
                             tr("Gradient"),
                             tr("New weight")};
     return names.at(static_cast<int>(cell.figure));

@@ -300,6 +300,8 @@ void Studio::receive(const std::shared_ptr<const Snapshot>& snapshot) {
     } else {
         m_snapshot = snapshot;
     }
+    // A lesson says when to train, so there the next edit waits for it.
+    m_training = m_training && !(design().lesson && isOver());
     emit runChanged();
 }
 

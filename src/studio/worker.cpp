@@ -155,11 +155,10 @@ void Worker::recall(const Design& design, const Device& device) {
     snapshot.state = State::Paused;
     snapshot.device = device;
     snapshot.recall = std::make_shared<Recall>(backendFor(device).recall(design.hopfield.value()));
-    m_standing = standingOf(*design.hopfield, *snapshot.recall);
-    if (!m_wishes.recalls) {
-        m_standing->measures.erase(Measure::Recalled);
-    }
-    judge([&](const Path& project) { addHopfieldDesign(project, design); });
+    Design proof = design;
+    proof.hopfield->isUntried = !m_wishes.recalls;
+    m_standing = standingOf(*proof.hopfield, *snapshot.recall);
+    judge([&](const Path& project) { addHopfieldDesign(project, proof); });
     snapshot.standing = m_standing;
     m_outlets.publish(std::move(snapshot));
 }

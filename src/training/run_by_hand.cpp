@@ -48,7 +48,7 @@ void Run::switchNeuron(Neuron neuron, bool on) {
     }
     on ? void(m_switches.neuronsOff.erase(neuron)) : void(m_switches.neuronsOff.insert(neuron));
     rewriteWeights({});
-    markChangeByHand("weights", fmt::format("of neuron {} in layer {} {}", neuron.unit + 1, neuron.layer + 1,
+    markChangeByHand("weights", fmt::format("neuron {} of layer {} {}", neuron.unit + 1, neuron.layer + 1,
                                             on ? "on" : "off"));
 }
 
@@ -56,7 +56,7 @@ void Run::setFrozen(std::size_t layer, bool frozen) {
     auto& layers = m_switches.frozenLayers;
     frozen ? void(layers.insert(layer)) : void(layers.erase(layer));
     model().freeze(layers);
-    markChangeByHand("weights", fmt::format("of layer {} {}", layer + 1, frozen ? "frozen" : "thawed"));
+    markChangeByHand("weights", fmt::format("layer {} {}", layer + 1, frozen ? "frozen" : "thawed"));
 }
 
 void Run::changeData(Backend& backend, std::shared_ptr<const Dataset> dataset, unsigned batch) {

@@ -115,7 +115,9 @@ Standing standingOf(const Hopfield& network, const Recall& recall) {
             different, {}, [&](const Pattern& pattern) { return differences(pattern, network.cue); });
         standing.measures[Measure::Spoiled] =
             static_cast<double>(differences(nearest, network.cue)) / network.size();
-        standing.measures[Measure::Recalled] = recall.settled == nearest ? 1 : 0;
+        if (!network.isUntried) {
+            standing.measures[Measure::Recalled] = recall.settled == nearest ? 1 : 0;
+        }
     }
     return standing;
 }
@@ -204,6 +206,9 @@ Grade gradeProject(Backend& backend, const Design& lesson, const Path& project) 
         } catch (const InputError& error) {
             grade.remarks.push_back(fmt::format("Run {} does not count: {}", number, error.what()));
         }
+    }
+    if (standings.empty() && grade.remarks.empty()) {
+        grade.remarks.emplace_back("It holds no work on this lesson.");
     }
     for (const LessonStep& step : lesson.lesson->steps) {
         if (step.goal) {

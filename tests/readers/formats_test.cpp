@@ -41,6 +41,10 @@ TEST(Workbooks, GiveTheirFirstSheetWithDatesAndGaps) {
     EXPECT_EQ(read<Table>(fixture("table.ods"), {.settings = {.sheet = 2}}).columns[0].name, "other");
 }
 
+TEST(Workbooks, WithACellRepeatedPastTheLimitAreRefused) {
+    EXPECT_THAT([] { read<Table>(fixture("repeats.ods")); }, isRefused("which are the limits"));
+}
+
 TEST(Files, CutShortAreRefused) {
     const Scratch scratch;
     for (const char* name : {"table.xlsx", "table.ods", "table.xls", "images.npz", "x.npy"}) {

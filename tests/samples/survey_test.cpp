@@ -47,6 +47,23 @@ TEST(Survey, PointsOutLabelsThatDifferOnlyInCase) {
     EXPECT_THAT(surveyTable(table, {}).columns[1].remark, HasSubstr(R"("cat" and "Cat" count as different)"));
 }
 
+TEST(Survey, NamesTheCellThatKeepsAColumnFromBeingNumbers) {
+    const Table table = tableOf("x,price,y", 60, [](int row) {
+        return fmt::format("{},{},{}", noise(row), row % 3 == 0 ? fmt::format("ca. {}", row) : fmt::format("{}.5", row), row % 2);
+    });
+    EXPECT_THAT(surveyTable(table, {}).columns[1].remark, HasSubstr("cells such as \"ca. 0\""));
+}
+
+TEST(Survey, ALastRowOfTotalsIsNoSampleIfItAddsUp) {
+    const auto rowsWith = [](const std::string& last) {
+        return parseTable("shop,sales\na,1\nb,2\nc,6\n" + last, ignoreProgress).rows();
+    };
+    EXPECT_EQ(rowsWith("Total,9"), 3U);
+    EXPECT_EQ(rowsWith("Mean,3"), 3U);
+    EXPECT_EQ(rowsWith("Total,7"), 4U);
+    EXPECT_EQ(rowsWith("d,9"), 4U);
+}
+
 TEST(Survey, TellsTypesAndLeavesOutWhatCannotHelp) {
     const Table table = tableOf("customer_id,doors,country,remark,same,born,Y1,x,Y2", 60, [](int row) {
         return fmt::format("{},{},{},word{},1,{}/{}/1990,{},{},{}", 500 - row, row % 2 == 0 ? "2" : "5more",

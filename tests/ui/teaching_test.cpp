@@ -50,7 +50,7 @@ TEST_F(Teaching, ALessonTicksItsGoalsRemembersThemAndHandsThemIn) {
     type("weight2", "-0.2");
     ASSERT_TRUE(ticks(1));
     QApplication::activePopupWidget()->close();
-    EXPECT_EQ(textOf("verdict"), "Goal met");
+    EXPECT_EQ(textOf("verdict"), "You have met this goal");
     EXPECT_EQ(studio.design().weights, (TypedWeights{{{1, 1, -0.2}}}));
 
     const Design before = studio.design();

@@ -65,7 +65,11 @@ TEST(Grading, AHopfieldNetworkIsRecalledAgain) {
     const Scratch scratch;
     const Design lesson =
         openFile(sourceFile("resources/lessons/12-hopfield-memory.json"), ignoreProgress).design;
-    addHopfieldDesign(scratch / "p.epochscope", solved(lesson, lesson.lesson->steps[1].goal.value()));
+    Design proof = solved(lesson, lesson.lesson->steps[1].goal.value());
+    addHopfieldDesign(scratch / "p.epochscope", proof);
+    proof.hopfield->isUntried = true;
+    addHopfieldDesign(scratch / "untried.epochscope", proof);
+    EXPECT_THAT(gradeProject(backend(), lesson, scratch / "untried.epochscope").met, ::testing::Each(false));
     EXPECT_THAT(gradeProject(backend(), lesson, scratch / "p.epochscope").met,
                 ::testing::ElementsAre(false, true, false, false));
     EXPECT_NE(openFile(scratch / "p.epochscope", ignoreProgress).design.hopfield, lesson.hopfield);

@@ -16,7 +16,7 @@ QRectF wholeRange(const studio::ChartData& data, Scale scale, double xLimit, boo
     double high = -HUGE_VAL;
     const double reached = data.training.isEmpty() ? 0 : data.training.back().x();
     // The plunge from the untrained start would flatten all that follows.
-    const double start = skipsStart && data.training.size() > 20 ? reached / 50 : 0;
+    const double start = skipsStart && data.training.size() > 100 ? reached / 50 : 0;
     for (const QPointF point : data.training + data.validation) {
         if (point.x() < start) {
             continue;
@@ -35,13 +35,13 @@ QRectF wholeRange(const studio::ChartData& data, Scale scale, double xLimit, boo
         low = std::min(std::floor(low / 10) * 10, 90.0);
         high = 100;
     } else {
-        const double step = high > 0 ? studio::roundStep(high, 5) : 1;
+        const double step = high > 0 ? roundStep(high, 5) : 1;
         low = 0;
         high = std::max(std::ceil(high / step), 1.0) * step;
     }
 
     constexpr double shortRun = 20;
-    double right = reached > 0 ? studio::roundStep(reached, 1) : 1;
+    double right = reached > 0 ? roundStep(reached, 1) : 1;
     if (xLimit > 0) {
         right = std::max(std::min(std::max(right, shortRun), xLimit), reached);
     }
@@ -71,8 +71,8 @@ std::vector<AxisTick> ticksFor(double low, double high, int most, Scale scale) {
     }
     const double from = scale == Scale::Logarithmic ? std::pow(10, low) : low;
     const double to = scale == Scale::Logarithmic ? std::pow(10, high) : high;
-    for (const double value : studio::roundTicks(from, to, most)) {
-        addIfInside(value, studio::roundStep(to - from, most));
+    for (const double value : roundTicks(from, to, most)) {
+        addIfInside(value, roundStep(to - from, most));
     }
     return ticks;
 }

@@ -15,8 +15,8 @@ std::vector<Tick> ticksOf(const Feature& feature, double low, double high, int m
     const double from = feature.decode(static_cast<float>(low));
     const double to = feature.decode(static_cast<float>(high));
     std::vector<Tick> ticks;
-    for (const double value : studio::roundTicks(from, to, most)) {
-        ticks.push_back({feature.encode(value), tickText(value, studio::roundStep(to - from, most))});
+    for (const double value : roundTicks(from, to, most)) {
+        ticks.push_back({feature.encode(value), tickText(value, roundStep(to - from, most))});
     }
     return ticks;
 }

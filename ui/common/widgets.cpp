@@ -41,6 +41,25 @@ QToolButton* iconButton(const QString& iconName, const QString& name, const QStr
     return button;
 }
 
+QWidget* tabRow() {
+    auto* row = new QWidget;
+    row->setObjectName("tabs");
+    (new QHBoxLayout(row))->setContentsMargins({});
+    return row;
+}
+
+QToolButton* addTab(QWidget& row, const QString& name, const QString& title) {
+    auto* tab = new QToolButton(&row);
+    tab->setObjectName(name);
+    tab->setText(title);
+    tab->setCheckable(true);
+    tab->setAutoExclusive(true);
+    tab->setChecked(row.layout()->count() == 0);
+    tab->setFocusPolicy(Qt::TabFocus);
+    row.layout()->addWidget(tab);
+    return tab;
+}
+
 void setStyleFlag(QWidget* widget, const char* name, bool value) {
     if (widget->property(name).toBool() != value) {
         widget->setProperty(name, value);

@@ -19,6 +19,10 @@ QString plainTip(const QString& text);
 
 QToolButton* iconButton(const QString& iconName, const QString& name, const QString& help);
 
+/// A row for `addTab` to fill. Its first tab starts chosen.
+QWidget* tabRow();
+QToolButton* addTab(QWidget& row, const QString& name, const QString& title);
+
 /// Sets a property that the style sheet looks at.
 void setStyleFlag(QWidget* widget, const char* name, bool value);
 

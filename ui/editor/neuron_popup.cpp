@@ -36,6 +36,10 @@ NeuronPopup::NeuronPopup(studio::Studio& studio, Neuron neuron, const QString& t
             field->setFocus();
         }
     }
+    if (isRadial && neuron.layer == 0) {
+        grid->addWidget(plainLabel(tr("In the units that the network sees, after scaling."), "muted"),
+                        grid->rowCount(), 0, 1, 3);
+    }
     addSwitches();
 }
 
@@ -75,8 +79,13 @@ QWidget* NeuronPopup::addWeight(const QString& name, std::size_t row) {
                                 : picture()->biases[m_neuron.unit]);
             slider->setValue(static_cast<int>(std::lround(field->value() * notchesPerUnit)));
         }
-        for (QWidget* widget : std::initializer_list<QWidget*>{slider, field}) {
-            widget->setEnabled(!m_studio.snapshot().neuronsOff.contains(m_neuron));
+        // The weights that silence a neuron are not its own.
+        const bool isOff = m_studio.snapshot().neuronsOff.contains(m_neuron);
+        slider->setDisabled(isOff);
+        field->setDisabled(isOff);
+        if (isOff) {
+            field->clear();
+            slider->setValue(0);
         }
     };
     follow(true);

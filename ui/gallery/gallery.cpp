@@ -50,21 +50,17 @@ QLayout* Gallery::createHeading() {
     heading->setContentsMargins(2, 0, 0, space::tight);
     heading->addWidget(logo);
     heading->addLayout(words, 1);
-    auto* tabs = new QWidget;
-    tabs->setObjectName("tabs");
-    auto* row = new QHBoxLayout(tabs);
+    QWidget* tabs = tabRow();
     for (const QString& title : {tr("Examples"), tr("Classic models and drawing"), tr("Lessons")}) {
-        auto* tab = new QToolButton(tabs);
-        tab->setObjectName(studio::shelves.at(row->count()));
-        tab->setText(title);
+        const int shelf = tabs->layout()->count();
+        connect(addTab(*tabs, studio::shelves.at(shelf), title), &QToolButton::clicked, this,
+                [this, shelf] { m_shelves->setCurrentIndex(shelf); });
+    }
+    QToolButton* lab = addTab(*tabs, "lab", tr("Device lab ›"));
+    lab->setCheckable(false);
+    connect(lab, &QToolButton::clicked, this, &Gallery::labWanted);
+    for (auto* tab : tabs->findChildren<QToolButton*>()) {
         tab->setFont(scaledFont(1.15, QFont::DemiBold));
-        tab->setCheckable(true);
-        tab->setAutoExclusive(true);
-        tab->setChecked(row->count() == 0);
-        tab->setFocusPolicy(Qt::TabFocus);
-        connect(tab, &QToolButton::clicked, this,
-                [this, shelf = row->count()] { m_shelves->setCurrentIndex(shelf); });
-        row->addWidget(tab);
     }
     heading->addWidget(tabs);
     return heading;

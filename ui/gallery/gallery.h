@@ -28,6 +28,7 @@ signals:
     void exampleChosen(const QString& file, bool thenTrain);
     void recentChosen(const QString& file);
     void fileWanted();
+    void labWanted();
 
 private:
     QLayout* createHeading();

@@ -152,6 +152,12 @@ void LessonEditor::addCondition(QGridLayout& grid) {
         condition.limit->setSuffix(isPercent ? "%" : "");
         condition.limit->setRange(0, isPercent ? 100 : 1e9);
     });
+    connect(condition.measure, &QComboBox::activated, this, [condition](int index) {
+        const auto measure = static_cast<Measure>(std::max(index - 1, 0));
+        if (measure == Measure::TrainingError || measure == Measure::ValidationError) {
+            condition.side->setCurrentIndex(1);
+        }
+    });
     connect(condition.measure, &QComboBox::currentIndexChanged, this, &LessonEditor::takeStep);
     connect(condition.side, &QComboBox::currentIndexChanged, this, &LessonEditor::takeStep);
     connect(condition.limit, &QDoubleSpinBox::valueChanged, this, &LessonEditor::takeStep);

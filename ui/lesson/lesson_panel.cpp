@@ -154,13 +154,22 @@ void LessonPanel::showGoal() {
     const Standing standing = m_studio.snapshot().standing.value_or(Standing());
     QStringList lines;
     for (const Bound& bound : step().goal->bounds) {
+        const bool isExact = std::ranges::any_of(step().goal->bounds, [&](const Bound& other) {
+            return other.measure == bound.measure && other.limit == bound.limit &&
+                   other.isUpper != bound.isUpper;
+        });
         QString text =
-            (bound.isUpper ? (bound.limit == 0 ? tr("%1: %2") : tr("%1 ≤ %2")) : tr("%1 ≥ %2"))
+            (isExact || (bound.isUpper && bound.limit == 0) ? tr("%1: %2")
+                                                            : (bound.isUpper ? tr("%1 ≤ %2") : tr("%1 ≥ %2")))
                 .arg(translated(describe(bound.measure).label), measureText(bound.measure, bound.limit));
         if (!isMet && standing.measures.contains(bound.measure)) {
             text += tr(", now %1").arg(measureText(bound.measure, standing.measures.at(bound.measure)));
         }
-        lines << conditionText(isMet || standing.holds(bound), text);
+        lines << conditionText(
+            isMet || (standing.holds(bound) && (!isExact || standing.holds({.measure = bound.measure,
+                                                                            .isUpper = !bound.isUpper,
+                                                                            .limit = bound.limit}))),
+            text);
     }
     for (const auto& [control, choice] : step().goal->with) {
         lines << conditionText(
@@ -169,7 +178,8 @@ void LessonPanel::showGoal() {
                 translated(std::ranges::find(lessonControls(), control, &Choice::name)->label),
                 QString::fromStdString(choice)));
     }
-    m_verdict->setText(isMet ? tr("Goal met") : tr("Your goal"));
+    lines.removeDuplicates();
+    m_verdict->setText(isMet ? tr("You have met this goal") : tr("Your goal"));
     m_conditions->setText(lines.join('\n'));
     setStyleFlag(m_goal, "met", isMet);
 }

@@ -5,6 +5,7 @@
 #include "common/undo_router.h"
 #include "gallery/gallery.h"
 #include "import/import_page.h"
+#include "lab/lab_page.h"
 #include "lesson/lesson_editor.h"
 #include "predict/predict_dialog.h"
 #include "studio/recovery.h"
@@ -125,6 +126,10 @@ void MainWindow::createViewMenu() {
     m_trainingActions << panels->menuAction();
     view->addSeparator();
     m_workbenchActions << view->addAction(tr("&Present"), Qt::Key_F11, this, &MainWindow::present);
+    m_labAction->setText(tr("Device &lab"));
+    m_labAction->setShortcut(Qt::CTRL | Qt::Key_B);
+    connect(m_labAction, &QAction::triggered, this, &MainWindow::toggleLab);
+    view->addAction(m_labAction);
     QAction* dark = view->addAction(tr("&Dark theme"), Qt::CTRL | Qt::Key_T, this, [](bool on) {
         QSettings().setValue("dark", on);
         applyTheme(on);
@@ -132,6 +137,14 @@ void MainWindow::createViewMenu() {
     dark->setCheckable(true);
     dark->setChecked(theme().isDark);
     menuBar()->setCornerWidget(createTabs(m_workbench->views()));
+}
+
+void MainWindow::toggleLab() {
+    if (m_lab == nullptr) {
+        m_lab = new LabPage(m_studio, m_labAction);
+        m_pages->addWidget(m_lab);
+    }
+    showPage(m_lab->isVisible() ? m_beforeLab : m_lab);
 }
 
 void MainWindow::makeLesson() {
@@ -155,6 +168,7 @@ void MainWindow::present() {
 void MainWindow::followStudio() {
     connect(m_gallery, &Gallery::exampleChosen, this, &MainWindow::open);
     connect(m_gallery, &Gallery::recentChosen, this, [this](const QString& file) { open(file, false); });
+    connect(m_gallery, &Gallery::labWanted, this, &MainWindow::toggleLab);
     connect(m_gallery, &Gallery::fileWanted, this, &MainWindow::askToOpen);
     connect(&m_workbench->settings(), &SettingsPanel::fileWanted, this, &MainWindow::askToOpen);
     connect(&m_workbench->settings(), &SettingsPanel::reviewWanted, m_reviewAction, &QAction::trigger);
@@ -199,6 +213,7 @@ void MainWindow::showPage(QWidget* page) {
     m_gallery->showRecent(recentFiles());
     m_gallery->showProgress();
     m_pages->setCurrentWidget(page);
+    m_beforeLab = page == m_lab ? m_beforeLab : page;
     page->setFocus();
     m_galleryAction->setEnabled(m_studio.isOpen());
     const bool trains = page == m_workbench && m_studio.dataset();
@@ -218,8 +233,9 @@ void MainWindow::showPage(QWidget* page) {
 void MainWindow::showTitle() {
     const QString title =
         QString::fromStdString(m_studio.design().title).simplified().replace("[*]", "[*][*]");
-    setWindowTitle(m_pages->currentWidget() != m_gallery ? tr("%1[*] – EpochScope").arg(title)
-                                                         : tr("EpochScope[*]"));
+    setWindowTitle(m_pages->currentWidget() != m_gallery && m_studio.isOpen()
+                       ? tr("%1[*] – EpochScope").arg(title)
+                       : tr("EpochScope[*]"));
     setWindowModified(!m_studio.document().undoStack().isClean() && !m_studio.design().lesson);
 }
 
@@ -257,6 +273,10 @@ Notice MainWindow::currentNotice() {
     const bool hasNoDevice = m_studio.devices().empty() && !m_studio.deviceAdvice().isEmpty();
     if (hasNoDevice || m_pages->currentWidget() == m_gallery) {
         return {hasNoDevice ? Kind::Problem : Kind::Hint, m_studio.deviceAdvice()};
+    }
+    if (m_pages->currentWidget() == m_lab) {
+        return {Kind::Hint, tr("Everything here is measured on this machine. Measuring pauses training, and "
+                               "other busy programs lower the figures.")};
     }
     if (m_pages->currentWidget() == m_import && m_studio.dataset()) {
         return {Kind::Hint, m_studio.dataset()->encoding.imageShape.empty()

@@ -10,10 +10,11 @@ namespace epochscope::ui {
 
 class Gallery;
 class ImportPage;
+class LabPage;
 class PredictDialog;
 class Workbench;
 
-/// Switches among gallery, import page and workbench, and handles files and messages for all.
+/// Switches among gallery, import page, workbench and lab, and handles files and messages for all.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -46,9 +47,11 @@ private:
     void createViewMenu();
     void makeLesson();
     void present();
+    void toggleLab();
 
     studio::Studio& m_studio;
     QAction* m_galleryAction = new QAction(this);
+    QAction* m_labAction = new QAction(this);
     QList<QAction*> m_workbenchActions;
     QList<QAction*> m_trainingActions; ///< Those of the workbench that a Hopfield network has no use for.
     QAction* m_reviewAction = nullptr;
@@ -56,6 +59,8 @@ private:
     Workbench* m_workbench;
     ImportPage* m_import;
     PredictDialog* m_predict;
+    LabPage* m_lab = nullptr; ///< Made when it is first wanted.
+    QWidget* m_beforeLab = nullptr;
     QStackedWidget* m_pages = new QStackedWidget;
     Banner* m_banner = new Banner;
     std::optional<Notice> m_announcement; ///< Stands until the next thing that the user does.

@@ -3,6 +3,7 @@
 #include "common/number_text.h"
 #include "common/theme.h"
 #include "network/text.h"
+#include "window/device_hint.h"
 
 #include <QAction>
 #include <QPainter>
@@ -70,6 +71,7 @@ RunBar::RunBar(studio::Studio& studio, QAction* gallery) : m_studio(studio) {
     m_devices->setMinimumWidth(fontMetrics().height() * 10);
     m_devices->setMaximumWidth(fontMetrics().height() * 30);
     row->addWidget(m_devices);
+    row->addWidget(new DeviceHint(studio, *m_devices));
     m_status->setObjectName("status");
     m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);

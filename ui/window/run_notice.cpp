@@ -22,9 +22,10 @@ Notice finished(const studio::Snapshot& snapshot, const Results& results,
     if (results.test) {
         scores << QObject::tr("%1 on test").arg(scoreText(*results.test));
     }
-    const QString sentence = results.training.accuracy
-                                 ? QObject::tr("Finished after %1 of training. Accuracy: %2 samples.")
-                                 : QObject::tr("Finished after %1 of training. Mean error: %2 samples.");
+    const QString sentence =
+        results.training.accuracy
+            ? QObject::tr("Finished after %1 of training. Accuracy: %2 samples.")
+            : QObject::tr("Finished after %1 of training. On average it is off by %2 samples.");
     const QString kept = results.keptEpoch
                              ? QObject::tr(" It has gone back to its best weights, from epoch %1.")
                                    .arg(valueText(*results.keptEpoch))

@@ -126,7 +126,7 @@ void Inspector::addCensus() {
 void Inspector::refreshDescent() {
     double reach = 2;
     for (const float weight : m_descent.value().path.front()) {
-        reach = std::max(reach, std::ceil(1.15 * std::abs(weight)));
+        reach = std::max(reach, std::ceil(1.3 * std::abs(weight)));
     }
     if (!m_insights.surface || m_insights.surface->reach < reach) {
         m_insights.surface = shared(mapSurface(m_session.backend(), m_session.run(), reach));

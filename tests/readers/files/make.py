@@ -41,6 +41,14 @@ def write_workbooks():
                 row, column, cell, xlwt.easyxf(num_format_str="yyyy-mm-dd" if column == 1 else "General")
             )
     book.save(HERE / "table.xls")
+    with zipfile.ZipFile(HERE / "repeats.ods", "w") as archive:
+        archive.writestr(
+            "content.xml",
+            '<d xmlns:table="t" xmlns:office="o"><table:table>'
+            '<table:table-row table:number-rows-repeated="1000000">'
+            '<table:table-cell table:number-columns-repeated="16000" office:value="1"/>'
+            "</table:table-row></table:table></d>",
+        )
 
 
 def write_arrays():

@@ -1,0 +1,291 @@
+#include "workflow/report_painting.h"
+
+#include "workflow/ticks.h"
+
+#include <QBuffer>
+#include <QLocale>
+
+#include <cmath>
+
+namespace epochscope {
+namespace {
+
+using lab::Plot;
+using lab::Series;
+
+/// One axis, over the values or their logarithms.
+class Axis {
+public:
+    explicit Axis(bool isLogarithmic) : m_isLogarithmic(isLogarithmic), m_low(isLogarithmic ? HUGE_VAL : 0) {}
+
+    void include(double value) {
+        if (std::isfinite(positionOf(value))) {
+            m_low = std::min(m_low, positionOf(value));
+            m_high = std::max(m_high, positionOf(value));
+        }
+    }
+
+    [[nodiscard]] bool isEmpty() const { return m_high < m_low; }
+
+    /// From 0 to 1, with a margin around the values.
+    [[nodiscard]] double shareOf(double value) const {
+        const double margin = m_high > m_low ? (m_high - m_low) * 0.05 : 0.5;
+        const double low = m_isLogarithmic ? m_low - margin : 0;
+        return std::clamp((positionOf(value) - low) / (m_high + margin - low), 0.0, 1.0);
+    }
+
+    [[nodiscard]] std::vector<double> ticks() const {
+        if (!m_isLogarithmic) {
+            return roundTicks(0, m_high > 0 ? m_high : 1, 6);
+        }
+        std::vector<double> values;
+        for (int power = static_cast<int>(std::floor(m_low)); power <= m_high + 1; ++power) {
+            for (const int digit : m_high - m_low < 2 ? std::vector{1, 2, 5} : std::vector{1}) {
+                if (const double value = digit * std::pow(10, power);
+                    shareOf(value) > 0 && shareOf(value) < 1) {
+                    values.push_back(value);
+                }
+            }
+        }
+        return values;
+    }
+
+private:
+    [[nodiscard]] double positionOf(double value) const {
+        return m_isLogarithmic ? std::log10(value) : value;
+    }
+
+    bool m_isLogarithmic;
+    double m_low;
+    double m_high = -HUGE_VAL;
+};
+
+class Plotter {
+public:
+    Plotter(QPainter& painter, const QRectF& area, const Plot& plot, const PlotColors& colors)
+        : m_painter(painter), m_area(area), m_plot(plot), m_colors(colors),
+          m_line(painter.fontMetrics().height()) {
+        const QFont plain = painter.font();
+        QFont bold = plain;
+        bold.setWeight(QFont::DemiBold);
+        painter.setFont(bold);
+        write(takeLines(1.6), Qt::AlignLeft, plot.title, colors.text);
+        painter.setFont(plain);
+    }
+
+    void paintFacts() {
+        const double pitch =
+            std::min(m_area.height() / m_line / static_cast<double>(m_plot.entries.size() + 1), 1.6);
+        m_area.setWidth(std::min(m_area.width(), 34 * m_line));
+        for (const lab::Entry& entry : m_plot.entries) {
+            const QRectF row = takeLines(entry.text.empty() ? 1.4 * pitch : pitch);
+            const double labels = std::min(13 * m_line, row.width() / 2);
+            write(entry.text.empty() ? row : row.adjusted(0, 0, labels - row.width(), 0), Qt::AlignLeft,
+                  entry.label, entry.text.empty() ? m_colors.series[0] : m_colors.muted);
+            write(row.adjusted(labels, 0, 0, 0), Qt::AlignLeft, entry.text, m_colors.text);
+            m_painter.setPen(m_colors.grid);
+            m_painter.drawLine(QLineF(row.bottomLeft(), row.bottomRight()).toLine());
+        }
+    }
+
+    void paintBars() {
+        // Where there is no room for all, the shortest go.
+        auto entries = m_plot.entries;
+        while (entries.size() > 1 && static_cast<double>(entries.size()) * 1.1 * m_line > m_area.height()) {
+            entries.erase(std::ranges::min_element(entries, {}, &lab::Entry::value));
+        }
+        const double pitch = std::min(m_area.height() / m_line / static_cast<double>(entries.size()), 2.4);
+        for (const lab::Entry& entry : entries) {
+            const QRectF row = takeLines(pitch).adjusted(0, 1, 0, -1);
+            QColor fill = m_colors.series[0];
+            fill.setAlphaF(0.25F);
+            m_painter.setPen(Qt::NoPen);
+            m_painter.setBrush(fill);
+            m_painter.drawRoundedRect(
+                QRectF(row.topLeft(),
+                       QSizeF(std::max(row.width() * entry.value /
+                                           std::ranges::max(entries, {}, &lab::Entry::value).value,
+                                       2.0),
+                              row.height())),
+                3, 3);
+            write(row.adjusted(m_line / 2, 0, -widthOf(entry.text) - m_line, 0), Qt::AlignLeft, entry.label,
+                  m_colors.text);
+            write(row.adjusted(0, 0, -m_line / 3, 0), Qt::AlignRight, entry.text, m_colors.text);
+        }
+    }
+
+    void paintCurves() {
+        Axis across(true);
+        Axis up(m_plot.isLogarithmic);
+        for (const Series& series : m_plot.series) {
+            for (const auto& [x, y] : series.points) {
+                across.include(x);
+                up.include(y);
+            }
+        }
+        if (across.isEmpty() || up.isEmpty()) {
+            return;
+        }
+        paintKey();
+        write(takeLines(1.3), Qt::AlignLeft, m_plot.yName, m_colors.muted);
+        m_area.adjust(3.6 * m_line, 0, -m_line / 2, -2.4 * m_line);
+        const auto place = [&](double x, double y) {
+            return QPointF(m_area.left() + across.shareOf(x) * m_area.width(),
+                           m_area.bottom() - up.shareOf(y) * m_area.height());
+        };
+        for (const double y : up.ticks()) {
+            const QRectF row(m_area.left() - 4 * m_line, place(1, y).y() - m_line / 2, 3.7 * m_line, m_line);
+            rule({m_area.left(), row.center().y(), m_area.right(), row.center().y()}, m_colors.grid);
+            write(row, Qt::AlignRight, tickText(y), m_colors.muted);
+        }
+        for (const double x : across.ticks()) {
+            const QRectF below(place(x, 1).x() - 3 * m_line, m_area.bottom() + 2, 6 * m_line, m_line);
+            rule({below.center().x(), m_area.top(), below.center().x(), m_area.bottom()}, m_colors.grid);
+            write(below, Qt::AlignHCenter, tickText(x), m_colors.muted);
+        }
+        write({m_area.left(), m_area.bottom() + 1.3 * m_line, m_area.width(), m_line}, Qt::AlignHCenter,
+              m_plot.xName, m_colors.muted);
+        for (const lab::Entry& mark : m_plot.entries) {
+            const double x = place(mark.value, 1).x();
+            rule({x, m_area.top(), x, m_area.bottom()}, m_colors.text);
+            write({std::min(x + 4, m_area.right() - widthOf(mark.label)), m_area.top(), widthOf(mark.label),
+                   m_line},
+                  Qt::AlignLeft, mark.label, m_colors.text);
+        }
+        for (const Series& series : m_plot.series) {
+            QPolygonF points;
+            for (const auto& [x, y] : series.points) {
+                points << place(x, y);
+            }
+            paintSeries(series, points);
+        }
+    }
+
+private:
+    static std::string tickText(double value) {
+        return (value >= 1e6
+                    ? QLocale().toString(value / 1e6) + " M"
+                    : QLocale().toString(value, value >= 1e-3 || value == 0 ? 'g' : 'f',
+                                         value >= 1e-3 || value == 0
+                                             ? 6
+                                             : static_cast<int>(std::ceil(-std::log10(value) - 1e-9))))
+            .toStdString();
+    }
+
+    QRectF takeLines(double lines) {
+        const QRectF strip(m_area.topLeft(), QSizeF(m_area.width(), lines * m_line));
+        m_area.setTop(strip.bottom());
+        return strip;
+    }
+
+    [[nodiscard]] double widthOf(const std::string& text) const {
+        return m_painter.fontMetrics().horizontalAdvance(QString::fromStdString(text)) + 2;
+    }
+
+    void write(const QRectF& box, int alignment, const std::string& text, const QColor& color) {
+        m_painter.setPen(color);
+        m_painter.drawText(box, alignment | Qt::AlignVCenter | Qt::TextDontClip,
+                           m_painter.fontMetrics().elidedText(QString::fromStdString(text).simplified(),
+                                                              Qt::ElideRight, static_cast<int>(box.width())));
+    }
+
+    void rule(const QLineF& line, const QColor& color) {
+        m_painter.setPen(color);
+        m_painter.drawLine(QLineF(line.toLine()).translated(0.5, 0.5));
+    }
+
+    void paintSeries(const Series& series, const QPolygonF& points) {
+        const bool isGuide = series.style == Series::Style::Guide;
+        // Guides without a name take no colour, so that a device keeps its own from plot to plot.
+        const auto index = static_cast<std::size_t>(std::count_if(
+            m_plot.series.data(), &series, [](const Series& other) { return !other.name.empty(); }));
+        const QColor color = isGuide ? m_colors.muted : m_colors.series[index % m_colors.series.size()];
+        m_painter.setPen(QPen(color, isGuide ? 1.5 : 2.2, isGuide ? Qt::DashLine : Qt::SolidLine,
+                              Qt::RoundCap, Qt::RoundJoin));
+        m_painter.drawPolyline(points);
+        m_painter.setPen(m_colors.ground);
+        m_painter.setBrush(color);
+        const double radius = m_line * (series.style == Series::Style::Dot ? 0.4 : 0.26);
+        for (const QPointF point :
+             isGuide || (series.style == Series::Style::Line && points.size() > 1) ? QPolygonF() : points) {
+            m_painter.drawEllipse(point, radius, radius);
+        }
+    }
+
+    void paintKey() {
+        QRectF row = takeLines(1.2);
+        for (const Series& series : m_plot.series) {
+            if (series.name.empty()) {
+                continue;
+            }
+            const double wide = std::min(widthOf(series.name) + 1.6 * m_line, m_area.width());
+            row = wide > row.width() ? takeLines(1.2) : row;
+            const QPointF middle(row.left() + 0.6 * m_line, row.center().y());
+            paintSeries(series,
+                        series.style == Series::Style::Guide
+                            ? QPolygonF{middle - QPointF(0.6 * m_line, 0), middle + QPointF(0.6 * m_line, 0)}
+                            : QPolygonF{middle});
+            write(row.adjusted(1.4 * m_line, 0, 0, 0), Qt::AlignLeft, series.name, m_colors.text);
+            row.setLeft(row.left() + wide + m_line / 2);
+        }
+        takeLines(0.3);
+    }
+
+    QPainter& m_painter;
+    QRectF m_area;
+    const Plot& m_plot;
+    const PlotColors& m_colors;
+    double m_line;
+};
+
+} // namespace
+
+void paintPlot(QPainter& painter, const QRectF& area, const Plot& plot, const PlotColors& colors) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    Plotter plotter(painter, area, plot, colors);
+    if (plot.kind == Plot::Kind::Curves) {
+        plotter.paintCurves();
+    } else {
+        plot.kind == Plot::Kind::Bars ? plotter.paintBars() : plotter.paintFacts();
+    }
+}
+
+void paintPlots(QPainter& painter, const QRectF& area, std::span<const Plot> plots,
+                const PlotColors& colors) {
+    const double gap = 2.0 * painter.fontMetrics().height();
+    const double pitch = (area.width() + gap) / static_cast<double>(plots.size());
+    for (std::size_t i = 0; i < plots.size(); ++i) {
+        paintPlot(painter,
+                  {area.left() + static_cast<double>(i) * pitch, area.top(), pitch - gap, area.height()},
+                  plots[i], colors);
+    }
+}
+
+void saveReportPicture(const lab::Report& report, const Path& file) {
+    constexpr int margin = 24;
+    constexpr int plotHeight = 440;
+    QFont font;
+    font.setPixelSize(14);
+    QStringList sentences;
+    for (const auto* list : {&report.failures, &report.findings}) {
+        std::ranges::transform(*list, std::back_inserter(sentences), QString::fromStdString);
+    }
+    const int width = 540 * std::max(static_cast<int>(report.plots.size()), 2);
+    const QRect words = QFontMetrics(font).boundingRect({margin, plotHeight + 2 * margin, width, 0},
+                                                        Qt::TextWordWrap, sentences.join('\n'));
+    QImage image(width + 2 * margin, words.bottom() + margin, QImage::Format_RGB32);
+    const PlotColors colors;
+    image.fill(colors.ground);
+    QPainter painter(&image);
+    painter.setFont(font);
+    paintPlots(painter, {margin, margin, 1.0 * width, plotHeight}, report.plots, colors);
+    painter.setPen(colors.text);
+    painter.drawText(QRect(words.topLeft(), QSize(width, words.height())), Qt::TextWordWrap,
+                     sentences.join('\n'));
+    painter.end();
+    QBuffer png;
+    image.save(&png, "PNG");
+    writeFile(file, viewOf(png.data()));
+}
+
+} // namespace epochscope
