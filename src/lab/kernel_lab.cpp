@@ -57,7 +57,8 @@ void explain(Report& report, const std::map<Way, double>& times) {
         fmt::format("A published study found that local memory, for inputs or for weights, did not beat the "
                     "simple kernel. {} "
                     "With inputs there it is {} the faster of the first two, and with weights {} it. Either "
-                    "saves at most half of the reads, which a cache may save anyway.",
+                    "saves at most half of the reads, which a cache may save anyway. With weights there, "
+                    "neighbours also read different samples, far apart.",
                     helps ? "Here that does not hold." : "That holds here.",
                     against(times.at(LocalInputs), simplest), against(times.at(LocalWeights), simplest)));
     report.findings.push_back(fmt::format("Tiles use each fetched float many times, and are {} the faster of "

@@ -8,11 +8,11 @@
 namespace epochscope::lab {
 namespace {
 
-/// 64 inputs, two hidden layers and 10 classes, with plain SGD.
+/// The inputs and two hidden layers are equally wide. 10 classes, and plain SGD.
 Workload workloadAt(Sweep sweep, unsigned size) {
     const unsigned width = sweep == Sweep::Width ? size : 256;
-    const unsigned batch = sweep == Sweep::Batch ? size : 64;
-    return {{64, {{width}, {width}, {10, Activation::Linear}}},
+    const unsigned batch = sweep == Sweep::Batch ? size : 16;
+    return {{width, {{width}, {width}, {10, Activation::Linear}}},
             {.rate = 0.001, .batch = batch, .optimizer = Optimizer::Sgd, .momentum = 0},
             std::max(2 * batch, 1024U)};
 }
@@ -129,8 +129,8 @@ private:
 
 Choices choicesOf(Sweep) {
     static constexpr std::array<Choice, 2> choices{{
-        {"width", "Width", "The neurons in each of two hidden layers, with a batch of 64."},
-        {"batch", "Batch", "The samples in a step, with two hidden layers of 256."},
+        {"width", "Width", "The inputs, and the neurons in each of two hidden layers, with a batch of 16."},
+        {"batch", "Batch", "The samples in a step, with 256 inputs and two hidden layers of 256."},
     }};
     return choices;
 }

@@ -253,10 +253,16 @@ void paintPlot(QPainter& painter, const QRectF& area, const Plot& plot, const Pl
 void paintPlots(QPainter& painter, const QRectF& area, std::span<const Plot> plots,
                 const PlotColors& colors) {
     const double gap = 2.0 * painter.fontMetrics().height();
-    const double pitch = (area.width() + gap) / static_cast<double>(plots.size());
+    const bool isCrowded = plots.size() > 2 && area.width() < 10 * gap * static_cast<double>(plots.size());
+    const std::size_t across = isCrowded ? (plots.size() + 1) / 2 : plots.size();
+    const double height = isCrowded ? area.height() / 2 : area.height();
     for (std::size_t i = 0; i < plots.size(); ++i) {
+        const bool isBelow = i >= across;
+        const double pitch =
+            (area.width() + gap) / static_cast<double>(isBelow ? plots.size() - across : across);
         paintPlot(painter,
-                  {area.left() + static_cast<double>(i) * pitch, area.top(), pitch - gap, area.height()},
+                  {area.left() + static_cast<double>(i % across) * pitch, area.top() + (isBelow ? height : 0),
+                   pitch - gap, height},
                   plots[i], colors);
     }
 }

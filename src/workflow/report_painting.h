@@ -19,7 +19,7 @@ struct PlotColors {
 };
 
 void paintPlot(QPainter& painter, const QRectF& area, const lab::Plot& plot, const PlotColors& colors);
-/// Side by side.
+/// Side by side, or in two rows where that is too narrow.
 void paintPlots(QPainter& painter, const QRectF& area, std::span<const lab::Plot> plots,
                 const PlotColors& colors);
 

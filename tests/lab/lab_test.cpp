@@ -55,7 +55,7 @@ TEST(Lab, ADeviceThatFailsIsReportedAndTheRestGoOn) {
     Device broken = device();
     broken.name = "broken";
     broken.id = nullptr;
-    const lab::Report report = measureCards({{broken, device()}, userProgramCache()});
+    const lab::Report report = lab::measureCards({{broken, device()}, userProgramCache()});
     EXPECT_THAT(report.failures, ::testing::ElementsAre(HasSubstr("broken")));
     ASSERT_EQ(report.rows.size(), 2U);
     EXPECT_EQ(report.rows[0]["self_test"], "failed");
@@ -66,7 +66,7 @@ TEST(Lab, ADeviceThatFailsIsReportedAndTheRestGoOn) {
 }
 
 TEST(Lab, EveryLaneOfARaceLearnsAlike) {
-    const lab::Report report = race({{device(), device()}, userProgramCache()}, smallEntrant(), 600);
+    const lab::Report report = lab::race({{device(), device()}, userProgramCache()}, smallEntrant(), 600);
     const auto& lanes = report.plots.at(0).series;
     ASSERT_EQ(lanes.size(), 3U);
     EXPECT_NE(lanes[0].name, lanes[1].name);
@@ -104,7 +104,8 @@ TEST(Lab, OnlyADeviceTwiceAsFastIsRecommended) {
 TEST(Lab, TheCommandLineSavesNumbersAndAPicture) {
     const Scratch scratch;
     const Outcome outcome = runProgram(
-        "epochscope-cli", QString("lab scaling --largest 8 --json --csv s.csv --png s.png").split(' '), scratch / "");
+        "epochscope-cli", QString("lab scaling --largest 8 --json --csv s.csv --png s.png").split(' '),
+        scratch / "");
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const Json row = outcome.json().at(0);
     EXPECT_EQ(row["width"], 4);
@@ -120,14 +121,16 @@ TEST(Lab, AUsersKernelThatCrashesOrNeverEndsIsSurvived) {
     }
     const Scratch scratch;
     const auto complaint = [&](const std::string& mistake, const char* seconds) {
-        scratch.write("k.cl", replacedIn(sourceOf(lab::Way::Simple, device()), "float sum", mistake + " float sum"));
-        const Outcome outcome =
-            runProgram("epochscope-cli", {"lab", "kernels", "--source", "k.cl", "--time-limit", seconds}, scratch / "");
+        scratch.write("k.cl",
+                      replacedIn(sourceOf(lab::Way::Simple, device()), "float sum", mistake + " float sum"));
+        const Outcome outcome = runProgram(
+            "epochscope-cli", {"lab", "kernels", "--source", "k.cl", "--time-limit", seconds}, scratch / "");
         EXPECT_GT(outcome.status, 0);
         return outcome.err;
     };
     EXPECT_THAT(complaint("outputs[1L << 50] = 1;", "120"), HasSubstr("crashed"));
-    EXPECT_THAT(complaint("for (;;) { *(volatile global float*)outputs += 1; }", "3"), HasSubstr("stopped after 3"));
+    EXPECT_THAT(complaint("for (;;) { *(volatile global float*)outputs += 1; }", "3"),
+                HasSubstr("stopped after 3"));
 }
 
 } // namespace

@@ -59,6 +59,7 @@ public:
         m_steps = parseJson(file.readAll().toStdString());
 
         m_text->setWordWrap(true);
+        m_text->setFont(scaledFont(1.12));
         m_text->setObjectName("gpuText");
         m_next->setObjectName("gpuNext");
         m_next->setProperty("primary", true);

@@ -23,6 +23,7 @@ public:
                                   };
                               })) {
         explain(m_device, tr("Device"), tr("The device that runs the kernels."));
+        m_device->setMinimumWidth(fontMetrics().height() * 12);
         m_view->addControl(m_device);
         auto* row = new QHBoxLayout(this);
         row->setContentsMargins({});

@@ -68,7 +68,7 @@ void LabPage::hideEvent(QHideEvent* event) {
 QWidget* LabPage::createCards() {
     return new PartView(
         m_studio, m_job, "card", tr("What each device can do"),
-        tr("Beside what its driver says stands what small test kernels reach on it now."),
+        tr("What its driver reports, and what small test kernels reach on it now."),
         [] { return [](const lab::Bench& bench, const Progress&) { return lab::measureCards(bench); }; });
 }
 
