@@ -4,8 +4,9 @@
     for (uint name = get_global_id(0) * each, end = min(name + each, count); name < end; ++name)
 
 // Chooses each pass's samples from `set`, unless the host does and streams them.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void pick_samples(global float* memory,
-                                                                            global const uint* restrict set) {
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+pick_samples(global float* buffer, ulong2 seats, global const uint* restrict set) {
+    global float* memory = own_memory(buffer, seats);
     const Burst burst = *(global const Burst*)memory;
     if (get_global_id(0) == 0) {
         ((global uint*)memory)[burst.arrivals] = 0;
@@ -19,7 +20,9 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void pick_samples(glob
 }
 
 // Adds up each pass's scores in chunks, so that no sum depends on the length of the burst.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void total_scores(global float* memory) {
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void total_scores(global float* buffer,
+                                                                            ulong2 seats) {
+    global float* memory = own_memory(buffer, seats);
     const Burst burst = *(global const Burst*)memory;
     const uint chunks = divide_up(burst.pass_rows, SCORE_CHUNK);
     FOR_MY_ITEMS (slot, burst.passes * chunks) {

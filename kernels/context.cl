@@ -45,6 +45,12 @@ typedef struct {
 #define FOR_MY_COLUMNS(name, op, tile)                                                                       \
     FOR_MY_SHARE(name, (tile).column + LANE(op) * VEC, (tile).column_end, (op)->tile_columns, LANES(op) * VEC)
 
+// Models that train together lie in one buffer, and each has a row of the launch's work-groups. `seats`
+// holds the start of the first and the distance between them.
+INLINE global float* own_memory(global float* buffer, ulong2 seats) {
+    return buffer + seats.x + get_group_id(1) * seats.y;
+}
+
 INLINE global const Pass* passes_in(global const float* memory) {
     return (global const Pass*)((global const Burst*)memory + 1);
 }

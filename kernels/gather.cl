@@ -8,12 +8,15 @@
 #define PREFETCH(address) prefetch(address, 1)
 #endif
 
-INLINE Vec standardized(const Context* c, bool bytes, Vec values) {
-    return bytes ? fma(values, (Vec)(c->burst.byte_scale), (Vec)(c->burst.byte_offset)) : values;
+// As a replicator's targets, bytes go from 0 to 1.
+INLINE Vec standardized(const Context* c, bool bytes, bool inputs, Vec values) {
+    return bytes ? fma(values, (Vec)(inputs ? c->burst.byte_scale : BYTE_AS_TARGET),
+                       (Vec)(inputs ? c->burst.byte_offset : 0.0f))
+                 : values;
 }
 
 // Reads up to `count` values of a sample. The set is unpadded, so its end is read one by one.
-INLINE Vec read_sample(const Context* c, global const void* set, bool bytes, size_t at, uint count) {
+INLINE Vec read_sample(global const void* set, bool bytes, size_t at, uint count) {
     global const uchar* as_bytes = (global const uchar*)set + at;
     global const float* as_floats = (global const float*)set + at;
     Vec values;
@@ -26,7 +29,7 @@ INLINE Vec read_sample(const Context* c, global const void* set, bool bytes, siz
             values = COLUMN_NUMBERS == (int)i ? (Vec)(value) : values;
         }
     }
-    return standardized(c, bytes, values);
+    return values;
 }
 
 // Reads a row of an image whose pixels are padded, or are not where they were.
@@ -58,7 +61,7 @@ INLINE void gather_by_pixel(const Context* c, const Op* op, Tile tile, uint pass
             x = x == image.width ? 0 : x;
         }
         const Vec shown =
-            vload_vec(0, exists) != 0 ? standardized(c, bytes, vload_vec(0, values)) : (Vec)(0.0f);
+            vload_vec(0, exists) != 0 ? standardized(c, bytes, true, vload_vec(0, values)) : (Vec)(0.0f);
         store(cell(c, in_pass(op->out, pass_number), row, column),
               with_bias_column(shown, column, op->columns));
     }
@@ -70,10 +73,11 @@ INLINE void gather(const Context* c, const Op* op, Tile tile) {
     if (pass == c->burst.passes || !(inputs || c->burst.has_targets)) {
         return;
     }
-    global const void* set = inputs ? c->inputs : (global const void*)c->targets;
+    const bool from_inputs = inputs || op->flags & FLAG_REPLICATES;
+    global const void* set = from_inputs ? c->inputs : (global const void*)c->targets;
     global const uint* picks = (global const uint*)c->memory + c->burst.picks + pass * c->burst.pass_rows;
     const Matrix out = in_pass(op->out, pass);
-    const bool bytes = inputs && c->burst.has_bytes;
+    const bool bytes = from_inputs && c->burst.has_bytes;
     // Whoever has nothing else to do while memory answers asks early: a core for a row that it will
     // soon reach, and a GPU's lone work-group for a later pass.
     const uint lead = GROUP == 1 ? 2 : 2 * c->burst.pass_rows;
@@ -91,7 +95,8 @@ INLINE void gather(const Context* c, const Op* op, Tile tile) {
             if (looks_ahead) {
                 PREFETCH((global const uchar*)set + (later + column) * (bytes ? 1 : sizeof(float)));
             }
-            const Vec values = read_sample(c, set, bytes, sample + column, op->columns - column);
+            const Vec values = standardized(c, bytes, inputs,
+                                            read_sample(set, bytes, sample + column, op->columns - column));
             store(cell(c, out, row, column), with_bias_column(values, column, op->columns));
         }
     }

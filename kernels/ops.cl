@@ -68,12 +68,13 @@ INLINE void run_op(const Context* c, uint group, Op op, uint families) {
 // `stretch` is the offset of the first op, the number of ops, the first pass and the number of passes.
 #define PLAN_KERNEL(name)                                                                                    \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                                     \
-        global float* memory, global const uchar* restrict inputs, global const float* restrict targets,     \
-        uint4 stretch)
+        global float* buffer, ulong2 seats, global const uchar* restrict inputs,                             \
+        global const float* restrict targets, uint4 stretch)
 
 #define OPEN_CONTEXT(c)                                                                                      \
     local float4 scratch[SCRATCH / 4] __attribute__((aligned(128)));                                         \
     float4 kept[4 * KEPT_TURNS];                                                                             \
+    global float* memory = own_memory(buffer, seats);                                                        \
     Context c = {memory, inputs, targets, scratch, kept, *(global const Burst*)memory}
 
 INLINE bool enter_pass(Context* c, uint number) {

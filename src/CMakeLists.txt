@@ -14,18 +14,21 @@ add_custom_command(OUTPUT kernel_files.cpp
     VERBATIM)
 target_sources(epochscope_engine PRIVATE kernel_files.cpp)
 
-epochscope_library(training training PUBLIC epochscope_engine)
+epochscope_library(training training PUBLIC epochscope_engine PRIVATE Eigen3::Eigen)
+# Eigen takes long to compile, so it stays out of the other files' way.
+set_source_files_properties(training/principal_components.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 epochscope_library(readers readers PUBLIC epochscope_samples Qt6::Core PRIVATE Qt6::Gui libcsv FastFloat::fast_float ZLIB::ZLIB
     PkgConfig::READERS)
 epochscope_library(project project PUBLIC epochscope_training epochscope_readers PRIVATE SQLite::SQLite3)
 epochscope_library(reference reference PUBLIC epochscope_engine)
 epochscope_library(lab lab PUBLIC epochscope_training PRIVATE epochscope_reference)
-epochscope_library(workflow workflow PUBLIC epochscope_project epochscope_lab Qt6::Gui PRIVATE libcsv)
+epochscope_library(workflow workflow PUBLIC epochscope_project epochscope_lab Qt6::Gui PRIVATE libcsv ZLIB::ZLIB)
+epochscope_library(experiments experiments PUBLIC epochscope_workflow)
 
-epochscope_library(cli cli PUBLIC epochscope_workflow CLI11::CLI11 Threads::Threads)
+epochscope_library(cli cli PUBLIC epochscope_experiments CLI11::CLI11 Threads::Threads)
 epochscope_program(epochscope-cli cli/main.cpp epochscope_cli)
 epochscope_resources(epochscope-cli workloads workloads.json)
 
-epochscope_library(studio studio PUBLIC epochscope_workflow Qt6::Gui)
+epochscope_library(studio studio PUBLIC epochscope_experiments Qt6::Gui)
 set_target_properties(epochscope_studio PROPERTIES AUTOMOC ON)
 epochscope_resources(epochscope_studio examples "examples/*.json" "classics/*.json" "lessons/*.json" "gpu-lesson.json")

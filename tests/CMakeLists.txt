@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-epochscope_library(test_support support PUBLIC epochscope_workflow epochscope_reference GTest::gtest GTest::gmock)
+epochscope_library(test_support support PUBLIC epochscope_experiments epochscope_reference GTest::gtest GTest::gmock)
 target_include_directories(epochscope_test_support PUBLIC .)
 target_compile_definitions(epochscope_test_support PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
@@ -16,10 +16,15 @@ function(epochscope_test name)
 endfunction()
 
 epochscope_test(engine_tests FOLDERS engine reference)
-epochscope_test(core_tests FOLDERS network samples opencl training lab readers project workflow cli LINK ZLIB::ZLIB Qt6::Gui)
-add_dependencies(core_tests epochscope-cli epochscope)
-epochscope_test(window_tests FOLDERS studio ui LINK epochscope_ui Qt6::Test)
-add_dependencies(window_tests epochscope-cli)
+epochscope_test(core_tests FOLDERS network samples opencl training lab readers project workflow experiments cli LINK ZLIB::ZLIB Qt6::Gui)
+# Loaded into a program under test, it makes the device fail after so many launches.
+add_library(failing_driver MODULE driver/failing_driver.cpp)
+target_link_libraries(failing_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_compile_definitions(failing_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
+set_target_properties(failing_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(core_tests epochscope-cli epochscope failing_driver)
+epochscope_test(window_tests FOLDERS studio ui LINK epochscope_ui Qt6::Test Qt6::Charts)
+add_dependencies(window_tests epochscope-cli epochscope)
 # It measures how much processor a paused run uses.
 set_tests_properties(window_tests PROPERTIES RUN_SERIAL ON)
 

@@ -110,6 +110,8 @@ int run() {
     window.show();
     if (!file.isEmpty()) {
         window.open(file, parser.isSet("train"));
+    } else if (!parser.isSet("screenshot")) {
+        studio.recover();
     }
     return QApplication::exec();
 }

@@ -23,6 +23,8 @@ enum {
     GAVE_UP_WAITING = 1 << 30 // in the counter at Burst::arrivals
 };
 
+#define BYTE_AS_TARGET 0x1.010102p-8f // 1 / 255
+
 enum OpKind {
     OP_GATHER_INPUTS,  // out = the pass's samples
     OP_GATHER_TARGETS, // out = their targets
@@ -48,25 +50,26 @@ enum OpKind {
 };
 
 enum OpFlag {
-    FLAG_WAIT = 1,            // later ops read what this one and those before it wrote
-    FLAG_INFERENCE = 2,       // nothing is kept for the way back
-    FLAG_AHEAD = 4,           // gathers for the next pass
-    FLAG_LABELS = 8,          // a target is a class number
-    FLAG_CLIP = 16,           // the gradient's norm is limited
-    FLAG_STEP_END = 32,       // runs only in the last pass of a step
-    FLAG_DECAYS = 64,         // L1 or L2 is on
-    FLAG_MOMENTUM = 128,      // the optimiser keeps a first moment
-    FLAG_ENDS_IN_LOSS = 256,  // an output layer that turns its slopes into deltas at once
-    FLAG_WINDOWS = 1 << 9,    // a convolution's product: see operands.cl
-    FLAG_POOLED = 1 << 10,    // the tensor is a convolution's with a 2 × 2 maximum folded in
-    FLAG_NO_SLOPES = 1 << 11, // they would all be 1, and are not kept
-    FLAG_ADDS = 1 << 12,      // the addend joins the sums
-    FLAG_AVERAGES = 1 << 13,  // a pool takes the mean
-    FLAG_LEARNS = 1 << 14,    // OP_ADD_SLICES takes the optimiser's step
-    FLAG_BY_PIXEL = 1 << 15,  // a gather pads or augments an image
-    FLAG_THIN = 1 << 16,      // a product for one sample: see thin.cl
-    FLAG_KEPT = 1 << 17,      // its weights stay in registers
-    FLAG_WEIGHS = 1 << 18,    // classes count by the weights at Op::addend
+    FLAG_WAIT = 1,             // later ops read what this one and those before it wrote
+    FLAG_INFERENCE = 2,        // nothing is kept for the way back
+    FLAG_AHEAD = 4,            // gathers for the next pass
+    FLAG_LABELS = 8,           // a target is a class number
+    FLAG_CLIP = 16,            // the gradient's norm is limited
+    FLAG_STEP_END = 32,        // runs only in the last pass of a step
+    FLAG_DECAYS = 64,          // L1 or L2 is on
+    FLAG_MOMENTUM = 128,       // the optimiser keeps a first moment
+    FLAG_ENDS_IN_LOSS = 256,   // an output layer that turns its slopes into deltas at once
+    FLAG_WINDOWS = 1 << 9,     // a convolution's product: see operands.cl
+    FLAG_POOLED = 1 << 10,     // the tensor is a convolution's with a 2 × 2 maximum folded in
+    FLAG_NO_SLOPES = 1 << 11,  // they would all be 1, and are not kept
+    FLAG_ADDS = 1 << 12,       // the addend joins the sums
+    FLAG_AVERAGES = 1 << 13,   // a pool takes the mean
+    FLAG_LEARNS = 1 << 14,     // OP_ADD_SLICES takes the optimiser's step
+    FLAG_BY_PIXEL = 1 << 15,   // a gather pads or augments an image
+    FLAG_THIN = 1 << 16,       // a product for one sample: see thin.cl
+    FLAG_KEPT = 1 << 17,       // its weights stay in registers
+    FLAG_WEIGHS = 1 << 18,     // classes count by the weights at Op::addend
+    FLAG_REPLICATES = 1 << 19, // the targets are the inputs
 };
 
 // A layer's weights are followed, Op::state_stride apart, by these arrays of the same shape.

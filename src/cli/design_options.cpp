@@ -1,22 +1,24 @@
 #include "cli/design_options.h"
 
-#include "network/layer_text.h"
 #include "project/design.h"
 
 namespace epochscope::cli {
 
-void DesignOptions::addSetting(CLI::App& command, const SettingInfo& setting, const char* section) {
+CLI::Option* addSettingOption(CLI::App& command, const SettingInfo& setting,
+                              const std::function<void(const Json&)>& store) {
     const std::string name = std::string("--") + setting.key;
-    const auto store = [this, section, &setting](const auto& value) {
+    return setting.type == SettingInfo::Type::Choice
+               ? command
+                     .add_option_function<std::string>(
+                         name, store, setting.help + (" One of " + listNames(setting.choices) + "."))
+                     ->type_name("NAME")
+               : command.add_option_function<double>(name, store, setting.help)->type_name("N");
+}
+
+void DesignOptions::addSetting(CLI::App& command, const SettingInfo& setting, const char* section) {
+    addSettingOption(command, setting, [this, section, &setting](const Json& value) {
         m_patch[section][setting.key] = value;
-    };
-    CLI::Option* option =
-        setting.type == SettingInfo::Type::Choice
-            ? command.add_option_function<std::string>(
-                  name, store, setting.help + (" One of " + listNames(setting.choices) + "."))
-            : command.add_option_function<double>(name, store, setting.help);
-    option->type_name(setting.type == SettingInfo::Type::Choice ? "NAME" : "N")
-        ->group(section == std::string("data") ? "Data" : "Training");
+    })->group(section == std::string("data") ? "Data" : "Training");
 }
 
 void DesignOptions::addTo(CLI::App& command) {
@@ -83,29 +85,16 @@ void DesignOptions::addDataOptionsTo(CLI::App& command) {
     addColumns("--keep-sentinel", choose("sentinel", "value"),
                "Takes a value such as -999 as real, not as missing.");
     for (const auto& setting : DataSettings::settings()) {
-        if (setting.key != std::string("source")) {
+        // A sweep has folds of its own.
+        if (setting.key != std::string("source") &&
+            command.get_option_no_throw(std::string("--") + setting.key) == nullptr) {
             addSetting(command, setting, "data");
         }
     }
 }
 
 Json DesignOptions::appliedTo(Json design) const {
-    // Sizes alone keep the design's activation, and an activation alone keeps its sizes.
-    Design stated;
-    applyJson(design, stated);
-    if (m_layers || (m_patch.contains("activation") && design.contains("layers"))) {
-        design["activation"] = describe(firstActivation(stated.hidden)).name;
-        design["layers"] = Json::array();
-        for (const Layer& layer : m_layers ? parseLayers(*m_layers, {}) : stated.hidden) {
-            design["layers"].push_back(layerText(layer));
-        }
-    }
-    // The design's output activation was chosen for its own loss.
-    if (m_patch.contains(Json::json_pointer("/training/loss"))) {
-        design.erase("output");
-    }
-    design.merge_patch(m_patch);
-    return design;
+    return patched(std::move(design), m_patch, m_layers);
 }
 
 } // namespace epochscope::cli

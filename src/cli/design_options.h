@@ -6,6 +6,9 @@
 
 namespace epochscope::cli {
 
+CLI::Option* addSettingOption(CLI::App& command, const SettingInfo& setting,
+                              const std::function<void(const Json&)>& store);
+
 /// The options that change a design: one for each setting, and those for layers and targets.
 class DesignOptions {
 public:

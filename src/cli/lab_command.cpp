@@ -1,9 +1,9 @@
 #include "cli/commands.h"
+#include "cli/design_options.h"
 #include "workflow/lab_work.h"
 #include "workflow/report_painting.h"
 #include "workflow/session.h"
 
-#include <QGuiApplication>
 #include <fmt/core.h>
 
 #include <iostream>
@@ -58,6 +58,9 @@ lab::Entrant entrantOf(const LabOptions& options) {
 }
 
 lab::Report compareWithOwn(lab::Bench& bench, const LabOptions& options) {
+    if (options.devices.size() > 1) {
+        throw InputError("The kernels are compared on one device. Give --device once.");
+    }
     constexpr std::uint64_t maxSourceBytes = 1U << 20U;
     const OwnKernel own{
         options.source.empty()
@@ -75,14 +78,7 @@ lab::Report compareWithOwn(lab::Bench& bench, const LabOptions& options) {
 }
 
 void runPart(const Part& part, const LabOptions& options, bool printsCurves) {
-    // Only a picture needs fonts, and it needs no display.
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    int count = 1;
-    std::string name = "epochscope-cli";
-    char* arguments = name.data();
-    const auto application = options.png.empty() ? std::make_unique<QCoreApplication>(count, &arguments)
-                                                 : std::make_unique<QGuiApplication>(count, &arguments);
-
+    const auto application = startApplication(!options.png.empty());
     lab::Bench bench = benchFor(options);
     const lab::Report report = part(bench, options);
     std::cout << (options.asJson ? jsonText(report.rows) + '\n' : reportText(report, printsCurves));
@@ -115,15 +111,8 @@ void runOwnKernel(const LabOptions& options) {
 
 void addKernelOptions(CLI::App& command, LabOptions& options) {
     for (const auto& setting : lab::LayerSize::settings()) {
-        command
-            .add_option_function<double>(
-                std::string("--") + setting.key,
-                [&](double value) {
-                    setting.check(value);
-                    setting.set(options.size, value);
-                },
-                setting.help)
-            ->type_name("N");
+        addSettingOption(command, setting,
+                         [&](const Json& value) { setting.set(options.size, readSetting(value, setting)); });
     }
     command.add_option("--like", options.like,
                        "The kernel whose launch and order of weights yours has: " +
@@ -139,7 +128,8 @@ void addLabCommand(CLI::App& app) {
     const auto add = [&](const char* name, const char* help, bool printsCurves, const Part& part) {
         CLI::App* sub = command->add_subcommand(name, help);
         sub->add_option("--device", options->devices,
-                        "As for `train`. Repeat it for several. Default: all, or for `kernels` the best.")
+                        "As for `train`. Repeat it for several. Default: all. `kernels` takes one, by "
+                        "default the best.")
             ->allow_extra_args(false);
         sub->add_option("--csv", options->csv, "Save the numbers in this file.");
         sub->add_option("--png", options->png, "Save the picture in this file.");

@@ -20,7 +20,10 @@ ExitStatus run(int argc, char** argv) {
     addDevicesCommand(app);
     addInspectCommand(app);
     addTrainCommand(app);
+    addResumeCommand(app);
+    addSweepCommand(app);
     addPredictCommand(app);
+    addReportCommand(app);
     addCheckCommand(app);
     addLabCommand(app);
     addBenchCommand(app);

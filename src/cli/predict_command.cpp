@@ -1,38 +1,64 @@
 #include "cli/commands.h"
 #include "workflow/data_loading.h"
+#include "workflow/defaults.h"
 #include "workflow/opening.h"
 #include "workflow/prediction.h"
+#include "workflow/replicator.h"
+
+#include <fmt/core.h>
 
 #include <iostream>
 
 namespace epochscope::cli {
 
+void RunOptions::addTo(CLI::App& command) {
+    command.add_option("project", project, "A project that `train`, `sweep` or the studio saved.")
+        ->required();
+    command.add_option(
+        "--run", run,
+        "The run to use. Default: the latest that did not diverge, or after a sweep its winner.");
+}
+
+SavedRun RunOptions::open() const {
+    SavedRun saved = openRun(project, run);
+    std::cerr << fmt::format("Using run {} of {}{}{}.\n", saved.number, project,
+                             saved.facts.sweep > 0 && !run ? ", its sweep's winner in validation" : "",
+                             saved.facts.status == RunStatus::Finished
+                                 ? ""
+                                 : fmt::format(", which stopped unfinished after step {}", saved.facts.step));
+    return saved;
+}
+
 void addPredictCommand(CLI::App& app) {
-    struct Options {
-        std::string project;
+    struct Options : RunOptions {
         std::string data;
-        std::optional<std::int64_t> run;
         std::string device;
+        bool wantsCodes = false;
     };
     const auto options = std::make_shared<Options>();
     CLI::App* command =
         app.add_subcommand("predict", "Print a trained network's answers for new data, as CSV.");
-    command->add_option("project", options->project, "A project that `train` or the studio saved.")
-        ->required();
+    options->addTo(*command);
     command
         ->add_option("data", options->data,
                      "A table, an image or a set of images. Targets need not be in it.")
         ->required();
-    command->add_option("--run", options->run, "The run to use. Default: the latest.");
+    command->add_flag("--codes", options->wantsCodes,
+                      "For a replicator, print what its narrowest layer makes of each sample.");
     addDeviceOption(*command, options->device);
     command->callback([options] {
-        const SavedRun run = openRun(options->project, options->run);
+        const SavedRun run = options->open();
         Encoded encoded =
             loadSamples(options->data, run.design.data, run.encoding, Targets::Skipped, [](double) {});
         Backend backend = openDevice(options->device);
         announceDevice(backend, backend.variantFor(Precision::Fp32, run.encoding.inputShape().isImage()));
         for (const std::string& remark : encoded.remarks) {
             std::cerr << options->data << ": " << remark << '\n';
+        }
+        if (options->wantsCodes) {
+            Replicator(backend, networkOf(run.design, run.encoding), run.state.model.weights)
+                .writeCodes(backend.upload(std::make_shared<Samples>(std::move(encoded.samples))), std::cout);
+            return;
         }
         const std::size_t rows = encoded.samples.rows;
         writePredictions(run.encoding, predictWith(backend, run, std::move(encoded.samples)), rows,

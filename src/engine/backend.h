@@ -20,6 +20,13 @@ public:
     /// Builds and checks kernels the first time they are needed. Throws a DeviceError if none work.
     std::unique_ptr<Model> createModel(const Network& network, const TrainingSettings& settings,
                                        Schedule schedule = Schedule::Automatic, Use use = Use::Training);
+    /// How many such networks are worth training at once. 1 if each keeps the whole device busy, or if the
+    /// samples may have to stream.
+    [[nodiscard]] unsigned seatsFor(const Network& network, TrainingSettings settings,
+                                    const Samples& samples) const;
+    /// A model for each of `settings`, which must be able to `flockTogether`.
+    std::vector<std::unique_ptr<Model>> createFlock(const Network& network,
+                                                    std::span<const TrainingSettings> settings);
     [[nodiscard]] DeviceSamples upload(std::shared_ptr<const Samples> samples) const;
 
     /// Stores the patterns, and lets the cue settle.
@@ -46,5 +53,8 @@ private:
     std::vector<std::string> m_notes;
     std::shared_ptr<const HopfieldKernels> m_hopfield;
 };
+
+/// Whether two runs of one network have the same plan and the same passes, apart from the rate.
+bool flockTogether(const TrainingSettings& one, const TrainingSettings& other);
 
 } // namespace epochscope

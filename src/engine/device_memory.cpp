@@ -32,15 +32,44 @@ void forEachRun(const Placing& placing, std::size_t count, const auto& copy) {
     }
 }
 
+void pack(const Placing& placing, std::span<const float> values, float* panels) {
+    forEachRun(placing, values.size(), [&](std::size_t inPanels, std::size_t inRows, unsigned count) {
+        std::copy_n(&values[inRows], count, panels + inPanels);
+    });
+}
+
+void unpack(const Placing& placing, const float* panels, std::span<float> values) {
+    forEachRun(placing, values.size(), [&](std::size_t inPanels, std::size_t inRows, unsigned count) {
+        std::copy_n(panels + inPanels, count, &values[inRows]);
+    });
+}
+
+/// Calls `copy(node, placing, its offset in an array of the state)` for each node that has weights.
+void forEachBlock(const MemoryLayout& layout, const auto& copy) {
+    for (std::size_t i = 0; i < layout.nodes.size(); ++i) {
+        if (layout.nodes[i].weightRows() > 0) {
+            const Placing placing = DeviceMemory::placingOf(layout, i);
+            copy(layout.nodes[i], placing, placing.matrix.start - layout.stateStart);
+        }
+    }
+}
+
 } // namespace
 
-DeviceMemory::DeviceMemory(std::shared_ptr<const opencl::Queue> queue, MemoryLayout layout)
-    : m_queue(std::move(queue)), m_layout(std::move(layout)) {
+DeviceMemory::DeviceMemory(std::shared_ptr<const opencl::Queue> queue, MemoryLayout layout, Seat seat,
+                           const DeviceMemory* leader)
+    : m_queue(std::move(queue)), m_layout(std::move(layout)), m_seat(seat),
+      m_stride(m_layout.arena.floats() / 64 * 64 + 64) {
     expectRoom(*m_queue, m_layout);
-    cl_int status = CL_SUCCESS;
-    m_buffer = cl::Buffer(m_queue->context, CL_MEM_READ_WRITE, m_layout.bytes(), nullptr, &status);
-    opencl::check(status, "making room for the network");
-    clear(0, m_layout.arena.floats());
+    if (leader != nullptr) {
+        m_buffer = leader->m_buffer;
+    } else {
+        cl_int status = CL_SUCCESS;
+        m_buffer = cl::Buffer(m_queue->context, CL_MEM_READ_WRITE, seat.count * m_stride * sizeof(float),
+                              nullptr, &status);
+        opencl::check(status, "making room for the network");
+        clear(0, seat.count * m_stride);
+    }
     prepare(m_layout.training);
     prepare(m_layout.inference);
     if (m_layout.inspection) {
@@ -56,9 +85,9 @@ void DeviceMemory::expectRoom(const opencl::Queue& queue, const MemoryLayout& la
 }
 
 void DeviceMemory::clear(unsigned offset, std::size_t floats) {
-    opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, cl_float4{}, offset * sizeof(float),
-                                                      floats * sizeof(float)),
-                  "making room for the network");
+    opencl::check(
+        m_queue->commands.enqueueFillBuffer(m_buffer, cl_float4{}, byteAt(offset), floats * sizeof(float)),
+        "making room for the network");
 }
 
 void DeviceMemory::prepare(const Workspace& space) {
@@ -78,21 +107,31 @@ void DeviceMemory::fillBiasColumn(Matrix matrix, unsigned column) {
     row.s[column % PANEL] = 1;
     const std::size_t panel = matrix.start + cell_offset(matrix, 0, column / PANEL * PANEL);
     for (const std::size_t start : {panel, panel + matrix.flip}) {
-        opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, row, start * sizeof(float),
+        opencl::check(m_queue->commands.enqueueFillBuffer(m_buffer, row, byteAt(start),
                                                           matrix.panel_stride * sizeof(float)),
                       "making room for the network");
     }
 }
 
-void DeviceMemory::write(unsigned offset, std::span<const std::byte> bytes) {
-    opencl::check(m_queue->commands.enqueueWriteBuffer(m_buffer, CL_TRUE, offset * sizeof(float),
-                                                       bytes.size(), bytes.data()),
+void DeviceMemory::write(unsigned offset, std::span<const std::byte> bytes, unsigned seats) {
+    const std::size_t each = bytes.size() / seats;
+    const cl::CommandQueue& commands = m_queue->commands;
+    opencl::check(seats == 1
+                      ? commands.enqueueWriteBuffer(m_buffer, CL_TRUE, byteAt(offset), each, bytes.data())
+                      : commands.enqueueWriteBufferRect(m_buffer, CL_TRUE, {byteAt(offset), 0, 0}, {},
+                                                        {each, seats, 1}, m_stride * sizeof(float), 0, each,
+                                                        0, bytes.data()),
                   "writing to the device");
 }
 
-void DeviceMemory::read(unsigned offset, std::span<float> values) const {
-    opencl::check(m_queue->commands.enqueueReadBuffer(m_buffer, CL_TRUE, offset * sizeof(float),
-                                                      values.size_bytes(), values.data()),
+void DeviceMemory::read(unsigned offset, std::span<float> values, unsigned seats) const {
+    const std::size_t each = values.size_bytes() / seats;
+    const cl::CommandQueue& commands = m_queue->commands;
+    opencl::check(seats == 1
+                      ? commands.enqueueReadBuffer(m_buffer, CL_TRUE, byteAt(offset), each, values.data())
+                      : commands.enqueueReadBufferRect(m_buffer, CL_TRUE, {byteAt(offset), 0, 0}, {},
+                                                       {each, seats, 1}, m_stride * sizeof(float), 0, each, 0,
+                                                       values.data()),
                   "reading results from the device");
 }
 
@@ -101,37 +140,65 @@ std::size_t DeviceMemory::stateBytes() const {
            (m_layout.storesGradient ? STATE_GRADIENT + 1 : STATE_GRADIENT) * sizeof(float);
 }
 
-void DeviceMemory::backUpState() {
-    cl_int status = CL_SUCCESS;
-    if (m_backup() == nullptr) {
-        m_backup = cl::Buffer(m_queue->context, CL_MEM_READ_WRITE, stateBytes(), nullptr, &status);
+void DeviceMemory::copyStateTo(cl::Buffer& copy) const {
+    if (copy() == nullptr) {
+        cl_int status = CL_SUCCESS;
+        copy = cl::Buffer(m_queue->context, CL_MEM_READ_WRITE, stateBytes(), nullptr, &status);
         opencl::check(status, "making room for the network");
     }
-    opencl::check(m_queue->commands.enqueueCopyBuffer(m_buffer, m_backup, m_layout.stateStart * sizeof(float),
-                                                      0, stateBytes()),
-                  "copying the weights");
+    opencl::check(
+        m_queue->commands.enqueueCopyBuffer(m_buffer, copy, byteAt(m_layout.stateStart), 0, stateBytes()),
+        "copying the weights");
 }
 
-void DeviceMemory::restoreState() {
-    opencl::check(m_queue->commands.enqueueCopyBuffer(m_backup, m_buffer, 0,
-                                                      m_layout.stateStart * sizeof(float), stateBytes()),
-                  "copying the weights");
+void DeviceMemory::copyStateFrom(const cl::Buffer& copy) {
+    opencl::check(
+        m_queue->commands.enqueueCopyBuffer(copy, m_buffer, 0, byteAt(m_layout.stateStart), stateBytes()),
+        "copying the weights");
 }
 
 void DeviceMemory::writeMatrix(const Placing& placing, std::span<const float> values) {
     std::vector<float> panels(extentOf(placing, values.size()));
-    forEachRun(placing, values.size(), [&](std::size_t inPanels, std::size_t inRows, unsigned count) {
-        std::copy_n(&values[inRows], count, &panels[inPanels]);
-    });
+    pack(placing, values, panels.data());
     write(placing.matrix.start, std::as_bytes(std::span(panels)));
 }
 
 void DeviceMemory::readMatrix(const Placing& placing, std::span<float> values) const {
     std::vector<float> panels(extentOf(placing, values.size()));
     read(placing.matrix.start, panels);
-    forEachRun(placing, values.size(), [&](std::size_t inPanels, std::size_t inRows, unsigned count) {
-        std::copy_n(&panels[inPanels], count, &values[inRows]);
+    unpack(placing, panels.data(), values);
+}
+
+void DeviceMemory::writeArray(StateArray array, std::span<const float> values) {
+    const unsigned start = m_layout.stateStart + array * m_layout.stateStride;
+    if (values.empty()) {
+        clear(start, m_layout.stateStride);
+        return;
+    }
+    std::vector<float> panels(m_layout.stateStride);
+    forEachBlock(m_layout, [&](const Node& node, const Placing& placing, std::size_t at) {
+        pack(placing, values.subspan(node.firstWeight, node.weightCount()), &panels[at]);
     });
+    write(start, std::as_bytes(std::span(panels)));
+}
+
+std::vector<float> DeviceMemory::readArray(StateArray array, const cl::Buffer* copy) const {
+    std::vector<float> panels(m_layout.stateStride);
+    const std::size_t bytes = panels.size() * sizeof(float);
+    opencl::check(m_queue->commands.enqueueReadBuffer(copy != nullptr ? *copy : m_buffer, CL_TRUE,
+                                                      array * bytes +
+                                                          (copy != nullptr ? 0 : byteAt(m_layout.stateStart)),
+                                                      bytes, panels.data()),
+                  "reading results from the device");
+    std::vector<float> values(m_layout.nodes.back().firstWeight + m_layout.nodes.back().weightCount());
+    forEachBlock(m_layout, [&](const Node& node, const Placing& placing, std::size_t at) {
+        unpack(placing, &panels[at], std::span(values).subspan(node.firstWeight, node.weightCount()));
+    });
+    return values;
+}
+
+DeviceMemory::Placing DeviceMemory::placingOf(const MemoryLayout& layout, std::size_t node) {
+    return {layout.weights[node].matrix, layout.nodes[node].out.channels, layout.weights[node].spacing};
 }
 
 } // namespace epochscope

@@ -6,6 +6,7 @@
 
 namespace epochscope {
 
+struct Device;
 namespace opencl {
 struct Queue;
 }
@@ -17,6 +18,9 @@ public:
     /// device can spare, they stay on the host and stream through it.
     DeviceSamples(std::shared_ptr<const opencl::Queue> queue, std::shared_ptr<const Samples> samples,
                   std::uint64_t room = UINT64_MAX);
+
+    /// Whether they can stay on the device.
+    static bool fit(const Samples& samples, const Device& device, std::uint64_t room = UINT64_MAX);
 
     /// The same samples with `rows`, at least one, chosen.
     [[nodiscard]] DeviceSamples part(Rows rows) const;

@@ -33,20 +33,6 @@ Burst tuningOf(const Network& network, const TrainingSettings& settings, bool tr
     return burst;
 }
 
-/// Runs any number of passes, in bursts that fit the workspace.
-std::vector<Score> runPasses(PlanRunner& runner, const DeviceSamples& data, const Burst& tuning,
-                             std::span<const Pass> passes) {
-    const Workspace& space = runner.space();
-    std::vector<Score> scores;
-    for (std::size_t first = 0; first < passes.size(); first += space.maxPasses) {
-        const auto some =
-            runner.run(data, tuning,
-                       passes.subspan(first, std::min<std::size_t>(space.maxPasses, passes.size() - first)));
-        scores.insert(scores.end(), some.begin(), some.end());
-    }
-    return scores;
-}
-
 std::vector<Pass> inferencePasses(const Workspace& space, std::uint32_t rows) {
     std::vector<Pass> passes;
     for (Pass pass{}; pass.position < rows; pass.position += pass.rows) {
@@ -56,30 +42,21 @@ std::vector<Pass> inferencePasses(const Workspace& space, std::uint32_t rows) {
     return passes;
 }
 
-DeviceMemory::Placing placingOf(const MemoryLayout& layout, std::size_t node, StateArray array) {
-    Matrix matrix = layout.weights[node].matrix;
-    matrix.start += array * layout.stateStride;
-    return {matrix, layout.nodes[node].out.channels, layout.weights[node].spacing};
-}
-
-/// Calls `copy(placing, the node's part of values)` for each node that has weights.
-void forEachBlock(const MemoryLayout& layout, StateArray array, auto values, const auto& copy) {
-    for (std::size_t i = 0; i < layout.nodes.size(); ++i) {
-        if (const Node& node = layout.nodes[i]; node.weightRows() > 0) {
-            copy(placingOf(layout, i, array), values.subspan(node.firstWeight, node.weightCount()));
-        }
-    }
-}
-
 } // namespace
 
+struct Model::Aside {
+    cl::Buffer state;
+    std::uint64_t step = 0;
+};
+
 Model::Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings,
-             Schedule schedule, Use use)
-    : m_network(std::move(network)), m_settings(settings) {
+             Schedule schedule, Use use, Seat seat)
+    : m_network(std::move(network)), m_settings(settings), m_aside(std::make_unique<Aside>()) {
     validate(m_network);
     validateSettings(m_settings);
     m_memory = std::make_unique<DeviceMemory>(training.queue,
-                                              MemoryLayout(m_network, settings, training.variant, use));
+                                              MemoryLayout(m_network, settings, training.variant, use), seat,
+                                              seat.leader != nullptr ? seat.leader->m_memory.get() : nullptr);
     const auto runnerOf = [&](const Workspace& space) {
         return std::make_unique<PlanRunner>(exact, *m_memory, space, space.ops, Schedule::Launches);
     };
@@ -156,34 +133,35 @@ std::vector<float> Model::nodeWeights(std::size_t node, unsigned rows) const {
     std::vector<float> values(std::size_t{std::min(rows, nodes().at(node).weightRows())} *
                               nodes()[node].out.channels);
     if (!values.empty()) {
-        m_memory->readMatrix(placingOf(m_memory->layout(), node, STATE_WEIGHTS), values);
+        m_memory->readMatrix(DeviceMemory::placingOf(m_memory->layout(), node), values);
     }
     return values;
+}
+
+void Model::setAside() {
+    m_memory->copyStateTo(m_aside->state);
+    m_aside->step = m_step;
+}
+
+ModelState Model::savedAside() const {
+    const auto read = [&](StateArray array) { return m_memory->readArray(array, &m_aside->state); };
+    return {m_aside->step, read(STATE_WEIGHTS), read(STATE_FIRST_MOMENT), read(STATE_SECOND_MOMENT)};
 }
 
 std::vector<float> Model::readState(StateArray array) const {
-    std::vector<float> values(m_network.weightCount());
-    forEachBlock(m_memory->layout(), array, std::span(values),
-                 std::bind_front(&DeviceMemory::readMatrix, m_memory.get()));
-    return values;
+    return m_memory->readArray(array);
 }
 
 void Model::writeState(StateArray array, const std::vector<float>& values) {
-    if (values.empty()) {
-        const MemoryLayout& layout = m_memory->layout();
-        m_memory->clear(layout.stateStart + array * layout.stateStride, layout.stateStride);
-        return;
-    }
-    if (values.size() != m_network.weightCount()) {
+    if (!values.empty() && values.size() != nodes().back().firstWeight + nodes().back().weightCount()) {
         throw std::invalid_argument("The weights belong to a network of another shape.");
     }
-    forEachBlock(m_memory->layout(), array, std::span(values),
-                 std::bind_front(&DeviceMemory::writeMatrix, m_memory.get()));
+    m_memory->writeArray(array, values);
 }
 
 void Model::expectFit(const DeviceSamples& data, bool needsTargets) const {
     const Samples& samples = data.samples();
-    const bool targetsFit = samples.targets.empty()
+    const bool targetsFit = !samples.hasTargets() || samples.replicates != m_network.replicates
                                 ? !needsTargets
                                 : samples.targetWidth == (m_network.classifies ? 1 : m_network.outputs());
     if (samples.width != m_network.inputs || !targetsFit) {
@@ -191,7 +169,7 @@ void Model::expectFit(const DeviceSamples& data, bool needsTargets) const {
     }
 }
 
-void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows, double rate) {
+void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows) {
     const std::uint64_t steps = stepsPerEpoch(rows, m_settings.batch);
     const auto first = static_cast<unsigned>(m_step % steps * m_settings.batch);
     const unsigned end = std::min(first + m_settings.batch, rows);
@@ -200,7 +178,7 @@ void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows, doubl
     Pass pass{};
     pass.epoch = static_cast<unsigned>(m_step++ / steps);
     pass.share = 1.0F / static_cast<float>(end - first);
-    pass.rate = static_cast<float>(rate);
+
     pass.first_correction = adam ? static_cast<float>(biasCorrection(m_settings.momentum, m_step)) : 1;
     pass.second_correction =
         adam ? static_cast<float>(std::sqrt(biasCorrection(secondMomentDecay(m_settings.optimizer), m_step)))
@@ -257,16 +235,42 @@ std::vector<Score> Model::train(const DeviceSamples& data, std::span<const doubl
     return takeSteps(data, rates);
 }
 
+std::vector<std::vector<Score>> Model::train(Flock flock, const DeviceSamples& data,
+                                             std::span<const double> shares) {
+    Model& leader = *flock.front();
+    leader.expectFit(data, true);
+    if (!shares.empty() && leader.m_settings.rate * shares.front() > 0) {
+        leader.trySpecialized(data, leader.m_settings.rate * shares.front());
+    }
+    return takeSteps(flock, data, shares, true);
+}
+
 std::vector<Score> Model::takeSteps(const DeviceSamples& data, std::span<const double> rates) {
+    return std::move(takeSteps(std::array{this}, data, rates, false).front());
+}
+
+std::vector<std::vector<Score>> Model::takeSteps(Flock flock, const DeviceSamples& data,
+                                                 std::span<const double> rates, bool areShares) {
+    Model& leader = *flock.front();
     std::vector<Pass> passes;
+    std::vector<double> ratesOfPasses;
     passes.reserve(rates.size());
     for (const double rate : rates) {
-        addPassesOfStep(passes, data.count(), rate);
+        leader.addPassesOfStep(passes, data.count());
+        ratesOfPasses.resize(passes.size(), rate);
     }
-    const auto passScores = runPasses(*m_training, data, tuningOf(m_network, m_settings, true), passes);
-    std::vector<Score> scores(rates.size());
-    for (std::size_t pass = 0, step = 0; pass < passes.size(); step += passes[pass++].closes_step) {
-        scores[step] += passScores[pass];
+    std::vector<PlanRunner::Rider> riders;
+    for (Model* model : flock) {
+        model->m_step = leader.m_step;
+        riders.push_back(
+            {tuningOf(model->m_network, model->m_settings, true), areShares ? model->m_settings.rate : 1});
+    }
+    auto scores = leader.m_training->run(data, riders, passes, ratesOfPasses);
+    for (std::size_t seat = 0; seat < scores.size() && passes.size() > rates.size(); ++seat) {
+        const auto ofPasses = std::exchange(scores[seat], std::vector<Score>(rates.size()));
+        for (std::size_t pass = 0, step = 0; pass < passes.size(); step += passes[pass++].closes_step) {
+            scores[seat][step] += ofPasses[pass];
+        }
     }
     return scores;
 }
@@ -300,13 +304,23 @@ LayerTiming Model::profileFirstLayer(const DeviceSamples& data) {
 }
 
 Score Model::evaluate(const DeviceSamples& data) {
-    expectFit(data, true);
-    Score total;
-    for (const Score& score : runPasses(*m_inference, data, tuningOf(m_network, m_settings, false),
-                                        inferencePasses(m_inference->space(), data.count()))) {
-        total += score;
+    return evaluate(std::array{this}, data).front();
+}
+
+std::vector<Score> Model::evaluate(Flock flock, const DeviceSamples& data) {
+    Model& leader = *flock.front();
+    leader.expectFit(data, true);
+    const std::vector riders(flock.size(),
+                             PlanRunner::Rider{tuningOf(leader.m_network, leader.m_settings, false)});
+    std::vector<Score> totals;
+    for (const auto& scores :
+         leader.m_inference->run(data, riders, inferencePasses(leader.m_inference->space(), data.count()))) {
+        totals.emplace_back();
+        for (const Score& score : scores) {
+            totals.back() += score;
+        }
     }
-    return total;
+    return totals;
 }
 
 std::vector<std::vector<float>> Model::infer(PlanRunner& runner, const DeviceSamples& data,
@@ -325,7 +339,8 @@ std::vector<std::vector<float>> Model::infer(PlanRunner& runner, const DeviceSam
     }
     std::vector<std::vector<float>> results(outputs.size());
     for (const Pass& pass : inferencePasses(space, data.count())) {
-        runner.run(data, tuningOf(m_network, m_settings, false), std::span(&pass, 1));
+        runner.run(data, std::array{PlanRunner::Rider{tuningOf(m_network, m_settings, false)}},
+                   std::span(&pass, 1));
         for (std::size_t i = 0; i < outputs.size(); ++i) {
             const std::size_t width = outputs[i].columns;
             results[i].resize(data.count() * width);

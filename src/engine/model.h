@@ -4,6 +4,7 @@
 #include "engine/model_state.h"
 #include "engine/schedule.h"
 #include "engine/score.h"
+#include "engine/seat.h"
 #include "engine/stage_time.h"
 #include "engine/step_reading.h"
 #include "engine/urgency.h"
@@ -33,7 +34,7 @@ class Model {
 public:
     /// Its weights are zero until `load`. Inference always runs on `exact`, which works in fp32.
     Model(const Kernels& training, const Kernels& exact, Network network, const TrainingSettings& settings,
-          Schedule schedule = Schedule::Automatic, Use use = Use::Training);
+          Schedule schedule = Schedule::Automatic, Use use = Use::Training, Seat seat = {});
     Model(const Model&) = delete;
     Model& operator=(const Model&) = delete;
     ~Model();
@@ -57,12 +58,22 @@ public:
 
     void load(const ModelState& state);
     [[nodiscard]] ModelState save() const;
+    /// Sets a copy of the state aside on the device, without waiting for it.
+    void setAside();
+    [[nodiscard]] ModelState savedAside() const;
     [[nodiscard]] std::vector<float> weights() const { return readState(records::STATE_WEIGHTS); }
     /// The first rows of a node's weights, for a picture of a network too large to fetch whole.
     [[nodiscard]] std::vector<float> nodeWeights(std::size_t node, unsigned rows) const;
 
     /// Takes a step at each of `rates`, and returns how each batch scored before its step.
     std::vector<Score> train(const DeviceSamples& data, std::span<const double> rates);
+
+    /// All models of a flock, in the order of their seats, or any one model.
+    using Flock = std::span<Model* const>;
+    /// The same for each, at these shares of its own rate. They must all have taken as many steps.
+    static std::vector<std::vector<Score>> train(Flock flock, const DeviceSamples& data,
+                                                 std::span<const double> shares);
+    static std::vector<Score> evaluate(Flock flock, const DeviceSamples& data);
 
     /// Asks for a program compiled for this network alone. It takes over in a later `train`, if it
     /// gives the same bits there as the general one.
@@ -97,9 +108,11 @@ private:
     void expectFit(const DeviceSamples& data, bool needsTargets) const;
     [[nodiscard]] std::vector<float> readState(records::StateArray array) const;
     void writeState(records::StateArray array, const std::vector<float>& values);
+    static std::vector<std::vector<Score>> takeSteps(Flock flock, const DeviceSamples& data,
+                                                     std::span<const double> rates, bool areShares);
     std::vector<Score> takeSteps(const DeviceSamples& data, std::span<const double> rates);
     void trySpecialized(const DeviceSamples& data, double rate);
-    void addPassesOfStep(std::vector<records::Pass>& passes, std::uint32_t rows, double rate);
+    void addPassesOfStep(std::vector<records::Pass>& passes, std::uint32_t rows);
     std::vector<std::vector<float>> infer(PlanRunner& runner, const DeviceSamples& data,
                                           std::size_t firstLayer);
 
@@ -112,6 +125,8 @@ private:
     std::unique_ptr<PlanRunner> m_inference;
     std::unique_ptr<PlanRunner> m_inspection; ///< Null if no layer makes an image.
     std::unique_ptr<Specializer> m_specializer;
+    struct Aside;
+    std::unique_ptr<Aside> m_aside;
 };
 
 } // namespace epochscope

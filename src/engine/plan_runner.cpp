@@ -24,36 +24,53 @@ PlanRunner::PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Works
     m_memory.write(m_space.opsStart, std::as_bytes(std::span(m_plan.ops)));
 }
 
-std::vector<Score> PlanRunner::run(const DeviceSamples& data, Burst tuning, std::span<const Pass> passes) {
+std::vector<std::vector<Score>> PlanRunner::run(const DeviceSamples& data, std::span<const Rider> riders,
+                                                std::span<const Pass> passes, std::span<const double> rates) {
     if (data.streams() && !(m_stream && m_stream->suits(data))) {
         m_stream.emplace(*m_queue, data, m_space.rows);
     }
-    const Burst burst = writeBurst(data, tuning, passes);
-    m_pickSamples.set(1, data.streams() ? cl::Buffer() : data.m_buffers->rows);
-    m_pickSamples.launchOverItems(*m_queue, passes.size() * m_space.rows);
-    if (m_specialized.residentGroups > 0) {
-        m_memory.backUpState();
+    m_seats = static_cast<unsigned>(riders.size());
+    std::vector<std::vector<Score>> scores(riders.size());
+    for (auto& own : scores) {
+        own.reserve(passes.size());
     }
+    while (scores.front().size() < passes.size()) {
+        const std::size_t first = scores.front().size();
+        runBurst(data, riders,
+                 passes.subspan(first, std::min<std::size_t>(m_space.maxPasses, passes.size() - first)),
+                 rates.subspan(rates.empty() ? 0 : first), scores);
+    }
+    return scores;
+}
+
+void PlanRunner::runBurst(const DeviceSamples& data, std::span<const Rider> riders,
+                          std::span<const Pass> passes, std::span<const double> rates,
+                          std::vector<std::vector<Score>>& scores) {
+    writeBursts(data, riders, passes, rates);
+    m_pickSamples.set(2, data.streams() ? cl::Buffer() : data.m_buffers->rows);
+    m_pickSamples.launchOverItems(*m_queue, passes.size() * m_space.rows, m_seats);
+    if (m_specialized.residentGroups > 0) {
+        m_memory.copyStateTo(m_backup);
+    }
+    const Burst burst = completed(data, riders.front().tuning, passes.size());
     if (data.streams()) {
         launchStreamed(data, burst, passes);
     } else {
         bindSamples(data.m_buffers->inputs, data.m_buffers->targets);
         launchPasses(passes, 0, burst.passes);
     }
-    if (auto scores = readScores(passes)) {
-        return std::move(*scores);
+    if (!readScores(passes, scores)) {
+        m_memory.copyStateFrom(m_backup);
+        useKernels({});
     }
-    m_memory.restoreState();
-    useKernels({});
-    return run(data, tuning, passes);
 }
 
 void PlanRunner::useKernels(SpecializedKernels kernels) {
     m_specialized = std::move(kernels);
 }
 
-Burst PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<const Pass> passes) {
-    burst.passes = static_cast<unsigned>(passes.size());
+Burst PlanRunner::completed(const DeviceSamples& data, Burst burst, std::size_t passes) const {
+    burst.passes = static_cast<unsigned>(passes);
     burst.pass_rows = m_space.rows;
     burst.picks = m_memory.layout().picks;
     burst.scores = m_memory.layout().scores;
@@ -63,22 +80,36 @@ Burst PlanRunner::writeBurst(const DeviceSamples& data, Burst burst, std::span<c
     burst.set_rows = data.count();
     burst.shuffle_side = counter::shuffle_side(data.count());
     burst.has_bytes = data.samples().bytes.empty() ? 0 : 1;
-    burst.has_targets = data.samples().targets.empty() ? 0 : 1;
+    burst.has_targets =
+        (m_space.ops.gathers.back().flags & FLAG_REPLICATES) != 0 || !data.samples().targets.empty() ? 1 : 0;
     burst.byte_scale = data.samples().byteScale;
     burst.byte_offset = data.samples().byteOffset;
     burst.ring_passes = data.streams() ? m_stream->ringPasses() : 0;
 
-    std::vector<std::byte> head(sizeof burst + passes.size_bytes());
-    std::memcpy(head.data(), &burst, sizeof burst);
-    std::memcpy(head.data() + sizeof burst, passes.data(), passes.size_bytes());
-    m_memory.write(0, head);
     return burst;
+}
+
+void PlanRunner::writeBursts(const DeviceSamples& data, std::span<const Rider> riders,
+                             std::span<const Pass> passes, std::span<const double> rates) {
+    m_heads.resize(riders.size() * (sizeof(Burst) + passes.size_bytes()));
+    auto append = [next = m_heads.data()](const auto& record) mutable {
+        std::memcpy(std::exchange(next, next + sizeof record), &record, sizeof record);
+    };
+    for (const Rider& rider : riders) {
+        append(completed(data, rider.tuning, passes.size()));
+        for (std::size_t i = 0; i < passes.size(); ++i) {
+            Pass pass = passes[i];
+            pass.rate = rates.empty() ? 0 : static_cast<float>(rider.rate * rates[i]);
+            append(pass);
+        }
+    }
+    m_memory.write(0, m_heads, m_seats);
 }
 
 void PlanRunner::bindSamples(const cl::Buffer& inputs, const cl::Buffer& targets) {
     const auto bind = [&](Launcher& kernel) {
-        kernel.set(1, inputs);
-        kernel.set(2, targets);
+        kernel.set(2, inputs);
+        kernel.set(3, targets);
     };
     bind(m_runOps);
     bind(m_runLightOps);
@@ -141,8 +172,8 @@ Launcher& PlanRunner::launcherOf(std::size_t stage) {
 void PlanRunner::launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes,
                              cl::Event* timer) {
     constexpr unsigned opFloats = sizeof(Op) / sizeof(float);
-    kernel.set(3, cl_uint4{{m_space.opsStart + stage.firstOp * opFloats, stage.ops, firstPass, passes}});
-    kernel.launch(*m_queue, stage.groups, timer);
+    kernel.set(4, cl_uint4{{m_space.opsStart + stage.firstOp * opFloats, stage.ops, firstPass, passes}});
+    kernel.launch(*m_queue, stage.groups, m_seats, timer);
 }
 
 void PlanRunner::startTiming() {
@@ -165,24 +196,26 @@ std::vector<StageTime> PlanRunner::stopTiming() {
     return times;
 }
 
-std::optional<std::vector<Score>> PlanRunner::readScores(std::span<const Pass> passes) {
+bool PlanRunner::readScores(std::span<const Pass> passes, std::vector<std::vector<Score>>& scores) {
     const unsigned chunks = divide_up(m_space.rows, SCORE_CHUNK);
-    m_totalScores.launchOverItems(*m_queue, passes.size() * chunks);
+    m_totalScores.launchOverItems(*m_queue, passes.size() * chunks, m_seats);
     const std::size_t first = m_memory.layout().totals - m_memory.layout().arrivals;
-    std::vector<float> totals(first + passes.size() * chunks * 2);
-    m_memory.read(m_memory.layout().arrivals, totals);
+    std::vector<float> totals(m_seats * (first + passes.size() * chunks * 2));
+    m_memory.read(m_memory.layout().arrivals, totals, m_seats);
     if ((std::bit_cast<unsigned>(totals[0]) & GAVE_UP_WAITING) != 0) {
-        return std::nullopt;
+        return false;
     }
-
-    std::vector<Score> scores(passes.size());
-    for (std::size_t pass = 0, at = first; pass < passes.size(); ++pass) {
-        scores[pass].rows = passes[pass].rows;
-        for (unsigned chunk = 0; chunk < chunks; ++chunk, at += 2) {
-            scores[pass] += {totals[at], totals[at + 1], 0};
+    std::size_t at = 0;
+    for (auto& own : scores) {
+        at += first;
+        for (const Pass& pass : passes) {
+            own.push_back({0, 0, pass.rows});
+            for (unsigned chunk = 0; chunk < chunks; ++chunk, at += 2) {
+                own.back() += {totals[at], totals[at + 1], 0};
+            }
         }
     }
-    return scores;
+    return true;
 }
 
 } // namespace epochscope

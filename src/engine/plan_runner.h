@@ -26,18 +26,30 @@ public:
     void useKernels(SpecializedKernels kernels);
     [[nodiscard]] bool isSpecialized() const { return !m_specialized.launchers.empty(); }
 
-    /// Runs at most the workspace's `maxPasses` and returns their scores. `tuning` gives the
-    /// optimiser's settings and the shuffle; the rest of it is filled in here.
-    std::vector<Score> run(const DeviceSamples& data, records::Burst tuning,
-                           std::span<const records::Pass> passes);
+    /// What one model of a flock has of its own.
+    struct Rider {
+        records::Burst tuning; ///< The optimiser's settings and the shuffle. The rest is filled in here.
+        double rate = 1;
+    };
+    /// Runs the passes for this model and, if there are more riders, for those in the seats after it.
+    /// A pass's rate is the rider's times its entry in `rates`, if any. Returns each rider's score in each
+    /// pass.
+    std::vector<std::vector<Score>> run(const DeviceSamples& data, std::span<const Rider> riders,
+                                        std::span<const records::Pass> passes,
+                                        std::span<const double> rates = {});
 
     /// Between these two, each launch is timed. A stage's time is the median of its launches.
     void startTiming();
     std::vector<StageTime> stopTiming();
 
 private:
-    records::Burst writeBurst(const DeviceSamples& data, records::Burst burst,
-                              std::span<const records::Pass> passes);
+    void runBurst(const DeviceSamples& data, std::span<const Rider> riders,
+                  std::span<const records::Pass> passes, std::span<const double> rates,
+                  std::vector<std::vector<Score>>& scores);
+    [[nodiscard]] records::Burst completed(const DeviceSamples& data, records::Burst burst,
+                                           std::size_t passes) const;
+    void writeBursts(const DeviceSamples& data, std::span<const Rider> riders,
+                     std::span<const records::Pass> passes, std::span<const double> rates);
     void bindSamples(const cl::Buffer& inputs, const cl::Buffer& targets);
     void launchStreamed(const DeviceSamples& data, const records::Burst& burst,
                         std::span<const records::Pass> passes);
@@ -45,8 +57,8 @@ private:
     Launcher& launcherOf(std::size_t stage);
     void launchStage(Launcher& kernel, const Stage& stage, unsigned firstPass, unsigned passes,
                      cl::Event* timer = nullptr);
-    /// Nothing if a resident grid gave up waiting.
-    std::optional<std::vector<Score>> readScores(std::span<const records::Pass> passes);
+    /// Adds them to `scores`, unless a resident grid gave up waiting.
+    bool readScores(std::span<const records::Pass> passes, std::vector<std::vector<Score>>& scores);
 
     std::shared_ptr<const opencl::Queue> m_queue;
     DeviceMemory& m_memory;
@@ -57,6 +69,9 @@ private:
     Launcher m_runLightOps;
     Launcher m_totalScores;
     SpecializedKernels m_specialized;
+    unsigned m_seats = 1; ///< Of the burst under way.
+    std::vector<std::byte> m_heads;
+    cl::Buffer m_backup;
     std::optional<SampleStream> m_stream;
     std::vector<std::vector<cl::Event>> m_timers; ///< For each stage, while timing.
 };

@@ -13,6 +13,7 @@ struct Score {
     [[nodiscard]] double loss() const { return lossSum / static_cast<double>(rows); }
     [[nodiscard]] double measure() const { return measureSum / static_cast<double>(rows); }
 
+    bool operator==(const Score&) const = default;
     Score& operator+=(const Score& other) {
         lossSum += other.lossSum;
         measureSum += other.measureSum;

@@ -133,7 +133,7 @@ Ops addWayForward(const Site& site) {
                        {space.rows, input.columns()}, space.values.front());
     gather.image = site.geometryOf(input);
     space.ops.gathers = {gather,
-                         makeOp(OP_GATHER_TARGETS, flags,
+                         makeOp(OP_GATHER_TARGETS, flags | flagIf(network.replicates, FLAG_REPLICATES),
                                 {space.rows, network.classifies ? 1 : network.outputs()}, space.targets)};
 
     const auto& nodes = site.layout.nodes;

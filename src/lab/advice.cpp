@@ -40,7 +40,9 @@ std::optional<FasterDevice> findFasterDevice(const Bench& bench, std::size_t cur
     }
     if (std::ranges::max(times) > 0) {
         tryOn(current);
-        times[current] = knownSeconds > 0 ? std::min(times[current], knownSeconds) : times[current];
+        times[current] = knownSeconds > 0 && (times[current] == 0 || knownSeconds < times[current])
+                             ? knownSeconds
+                             : times[current];
     }
     return muchFaster(times, current);
 }

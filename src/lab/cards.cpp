@@ -81,25 +81,26 @@ Report measureCards(const Bench& bench) {
             bench.watcher(report, (static_cast<double>(i) + part) / static_cast<double>(names.size()));
         };
         CardWriter card{report.plots.emplace_back(Plot{Plot::Kind::Facts, names[i]}), {{"device", names[i]}}};
-        const bool works = report.attempt(names[i], [&] {
+        report.attempt(names[i], [&] {
             addReported(card, device);
             show(0);
             const Limits limits = measureLimits(device, bench.cache);
             addMeasured(card, limits);
-            show(0.5);
-            addSelfTest(card, device, bench.cache);
-            report.findings.push_back(
-                fmt::format("{} does {:.0f} operations in the time that it reads or writes one float, and {} "
-                            "million in the time of one launch.",
-                            names[i], limits.flops / limits.bandwidth * sizeof(float),
-                            fmt::format("{:.3g}", limits.flops * limits.launch / 1e6)));
+            report.findings.push_back(fmt::format(
+                "{} does {:.0f} operations in the time that it reads or writes one float, and {:.3g} "
+                "million in the time of one launch.",
+                names[i], limits.flops / limits.bandwidth * sizeof(float),
+                limits.flops * limits.launch / 1e6));
         });
-        if (works) {
-            report.rows.push_back(card.row);
-        } else {
+        show(0.5);
+        if (!report.attempt(names[i], [&] { addSelfTest(card, device, bench.cache); })) {
             card.add("self_test", "Self-test", "failed");
-            report.rows.back().update(card.row);
         }
+        // A device has one row, with its last failure in it.
+        for (; report.rows.size() > i; report.rows.erase(i)) {
+            card.row.update(report.rows[i]);
+        }
+        report.rows.push_back(card.row);
     }
     return report;
 }

@@ -45,27 +45,30 @@ void explain(Report& report, const std::map<Way, double>& times) {
     if (times.size() < choicesOf(Way{}).size()) {
         return;
     }
-    const double simplest = std::min(times.at(Simple), times.at(Coalesced));
-    const bool helps = std::min(times.at(LocalInputs), times.at(LocalWeights)) * 1.1 < simplest;
+    const bool isCoalesced = times.at(Coalesced) < times.at(Simple);
+    const double simplest = times.at(isCoalesced ? Coalesced : Simple);
+    const char* baseline = isCoalesced ? "the coalesced kernel" : "the simple kernel";
+    const double local = std::min(times.at(LocalInputs), times.at(LocalWeights));
     report.findings.push_back(fmt::format(
         "Coalesced reads are {} the simple kernel. {}", against(times.at(Coalesced), times.at(Simple)),
         times.at(Coalesced) * 1.1 < times.at(Simple)
             ? "This device gains when neighbouring work-items read neighbouring floats."
-            : "That is the mark of a device whose work-items run one after another, or of a layer too small "
-              "to tell."));
-    report.findings.push_back(
-        fmt::format("A published study found that local memory, for inputs or for weights, did not beat the "
-                    "simple kernel. {} "
-                    "With inputs there it is {} the faster of the first two, and with weights {} it. Either "
-                    "saves at most half of the reads, which a cache may save anyway. With weights there, "
-                    "neighbours also read different samples, far apart.",
-                    helps ? "Here that does not hold." : "That holds here.",
-                    against(times.at(LocalInputs), simplest), against(times.at(LocalWeights), simplest)));
-    report.findings.push_back(fmt::format("Tiles use each fetched float many times, and are {} the faster of "
-                                          "the first two. The engine is {} the tiles. "
-                                          "A dot above the sloping roof is fed from the cache.",
-                                          against(times.at(Tiled), simplest),
-                                          against(times.at(Engine), times.at(Tiled))));
+            : "That is the mark of a device whose work-items run one after another, or of a layer or a "
+              "work-group too small to tell."));
+    report.findings.push_back(fmt::format(
+        "A published study found that local memory, for inputs or for weights, did not beat the simple "
+        "kernel. {} "
+        "With inputs there it is {} {}, and with weights {} it. Either saves at most half of the reads, "
+        "which a cache may save anyway.",
+        local * 1.1 >= times.at(Simple) ? "That holds here."
+        : local * 1.1 < simplest        ? "Here that does not hold."
+                                 : fmt::format("Here it is {} that one, but gains nothing beyond coalescing.",
+                                               against(local, times.at(Simple))),
+        against(times.at(LocalInputs), simplest), baseline, against(times.at(LocalWeights), simplest)));
+    report.findings.push_back(fmt::format(
+        "Tiles use each fetched float many times, and are {} {}. The engine is {} the tiles. "
+        "A dot above the sloping roof is fed from the cache.",
+        against(times.at(Tiled), simplest), baseline, against(times.at(Engine), times.at(Tiled))));
 }
 
 } // namespace
@@ -118,7 +121,8 @@ Report compareKernels(const Bench& bench, const LayerSize& size) {
     report.attempt(device.name, [&] {
         const Limits limits = measureLimits(device, bench.cache);
         report.plots[1].series.push_back(
-            roofOf({}, limits.flops, limits.bandwidth, intensityOf(Way::Engine, size)));
+            roofOf(device.hasTensorCores ? "roofs: fp32 below, tensor cores above" : "roof", limits.flops,
+                   limits.bandwidth, intensityOf(Way::Engine, size)));
         if (device.hasTensorCores) {
             report.plots[1].series.push_back(
                 roofOf({}, limits.tensorFlops, limits.bandwidth, intensityOf(Way::Engine, size)));

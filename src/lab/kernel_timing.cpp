@@ -69,7 +69,10 @@ std::string sourceOf(Way way, const Device& device) {
     if (way != Way::Engine) {
         return std::string(kernelFile(fmt::format("lab/{}.cl", describe(way).name)));
     }
-    return std::string(kernelFile(device.type == DeviceType::Cpu ? "tile/cpu_block.cl" : "tile/portable.cl"));
+    return std::string(
+        kernelFile(device.type == DeviceType::Cpu
+                       ? "tile/cpu_block.cl"
+                       : (device.hasTensorCores ? "tile/tensor_medium.cl" : "tile/portable.cl")));
 }
 
 double timeKernel(const Device& device, Way way, const std::string& source, const LayerSize& size,

@@ -17,8 +17,12 @@ constexpr unsigned chains = 12;
 /// Turns of `name` a second, over all its work-items. A launch grows to about 5 ms, which no display's
 /// watchdog minds.
 double turnsPerSecond(const opencl::SmallProgram& program, const char* name, const cl::Buffer& results,
-                      std::size_t items, std::size_t group) {
+                      const Device& device) {
     cl_uint turns = 64;
+    const std::size_t largest =
+        program.kernel(name).getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(cl::Device(device.id, true));
+    const std::size_t group = device.type == DeviceType::Cpu ? 1 : std::clamp<std::size_t>(largest, 1, 256);
+    const std::size_t items = group * device.computeUnits * 16;
     const auto seconds = [&] {
         return program.secondsOf(program.kernel(name, results, 0.5F, turns), items, group);
     };
@@ -49,15 +53,12 @@ Limits measureLimits(const Device& device, const ProgramCache& cache, Precision 
     std::vector<float> floats(bytes / sizeof(float));
     const cl::Buffer from = program.bufferOf(floats);
     const cl::Buffer to = program.bufferOf(floats);
-    const std::size_t group = isCpu ? 1 : std::min<std::size_t>(256, device.largestGroup);
-    const std::size_t items = group * device.computeUnits * 16;
-
     Limits limits;
-    limits.flops = 2.0 * chains * width * turnsPerSecond(program, "multiply_add", to, items, group);
+    limits.flops = 2.0 * chains * width * turnsPerSecond(program, "multiply_add", to, device);
     if (device.hasTensorCores) {
         // A warp's instruction multiplies 16 × 8 sums through its depth.
         limits.tensorFlops = 2.0 * chains * 16 * 8 * (isBf16 ? 16 : 8) / 32 *
-                             turnsPerSecond(program, "multiply_on_tensor_cores", to, items, group);
+                             turnsPerSecond(program, "multiply_on_tensor_cores", to, device);
     }
     const auto size = static_cast<double>(bytes);
     const cl::Kernel copy = program.kernel("copy", from, to);

@@ -8,13 +8,15 @@
 namespace epochscope::lab {
 namespace {
 
+constexpr const char* plainLane = "One plain C++ loop";
+
 /// The lanes run one after the other, since a GPU's host thread would take a core from the CPU.
 class Track {
 public:
     Track(const Bench& bench, const Entrant& entrant, double seconds)
         : m_bench(bench), m_entrant(entrant), m_seconds(seconds) {
-        m_report.plots.push_back(
-            {Plot::Kind::Curves, "Error against time", "seconds of training", "training error", false});
+        m_report.plots.push_back({Plot::Kind::Curves, "Error against time", "seconds of training",
+                                  "training error", Plot::Ruler::FromZero});
     }
 
     void runOn(const Device& device, const std::string& name) {
@@ -25,18 +27,19 @@ public:
             m_firstWeights = run.model().weights();
             run.model().specialize(Urgency::Now);
             openLane(name);
-            // A step that only tries the special program is no part of the race.
+            // A step that only tries the special program is no part of the race, and nor is scoring.
             run.advance(1);
-            const double head = run.seconds();
-            for (std::size_t shown = 1; !run.isOver() && run.seconds() - head < m_seconds;) {
+            const double head = run.secondsInSteps();
+            const auto seconds = [&] { return std::max(run.secondsInSteps() - head, 1e-6); };
+            for (std::size_t shown = 1; !run.isOver() && seconds() < m_seconds;) {
                 run.advance();
                 for (; shown < run.history().points.size(); ++shown) {
                     const HistoryPoint& point = run.history().points[shown];
-                    addPoint(point.step, std::max(point.seconds - head, 1e-6), point.training.loss);
+                    addPoint(point.step, seconds(), point.training.loss);
                 }
-                show(run.step(), run.seconds() - head);
+                show(run.step(), seconds());
             }
-            closeLane(run.step(), run.seconds() - head, run.failure());
+            closeLane(run.step(), seconds(), run.failure());
         });
     }
 
@@ -44,12 +47,18 @@ public:
         if (m_firstWeights.empty()) {
             return;
         }
+        // A step cannot be cancelled, and the loop does about a billion multiply-adds a second.
+        if (3e-9 * static_cast<double>(m_entrant.network.multiplyAdds()) * settings().batch > m_seconds / 4) {
+            m_report.findings.emplace_back(
+                "The plain C++ loop did not start: one step would take it too long.");
+            return;
+        }
         Samples samples = *m_entrant.dataset->samples;
         Rows rows = m_entrant.dataset->split.training;
         std::ranges::sort(rows);
         samples.keepRows(rows);
         reference::PlainModel model(m_entrant.network, settings(), m_firstWeights);
-        openLane("One plain C++ loop");
+        openLane(plainLane);
         const std::uint64_t stepsInPoint = std::min<std::uint64_t>(totalSteps() / settings().epochs, 25);
         std::uint64_t step = 0;
         double seconds = 0;
@@ -66,6 +75,8 @@ public:
         }
         closeLane(step, seconds, {});
     }
+
+    Report& report() { return m_report; }
 
     Report finish() {
         std::ranges::sort(m_results, {}, &Result::secondsPerStep);
@@ -150,7 +161,7 @@ Report race(const Bench& bench, const Entrant& entrant, double seconds) {
     for (std::size_t i = 0; i < names.size(); ++i) {
         track.runOn(bench.devices[i], names[i]);
     }
-    track.runPlainLoop();
+    track.report().attempt(plainLane, [&] { track.runPlainLoop(); });
     return track.finish();
 }
 

@@ -1,5 +1,6 @@
 #include "lab/report.h"
 
+#include "network/input_error.h"
 #include "training/stopwatch.h"
 
 #include <fmt/core.h>
@@ -17,13 +18,18 @@ std::string roughly(double value) {
 } // namespace
 
 bool Report::attempt(const std::string& device, const std::function<void()>& work) {
+    const auto fail = [&](const std::exception& error) {
+        rows.push_back({{"device", device}, {"error", messageOf(error)}});
+        failures.push_back(device + ": " + messageOf(error));
+        return false;
+    };
     try {
         work();
         return true;
     } catch (const std::runtime_error& error) {
-        rows.push_back({{"device", device}, {"error", error.what()}});
-        failures.push_back(device + ": " + error.what());
-        return false;
+        return fail(error);
+    } catch (const std::bad_alloc& error) {
+        return fail(error);
     }
 }
 

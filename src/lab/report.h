@@ -2,39 +2,12 @@
 
 #include "network/json.h"
 #include "opencl/devices.h"
+#include "training/plot.h"
 
-#include <array>
 #include <functional>
 
 // What a part of the lab has found, in a form that the window and the command line both show and save.
 namespace epochscope::lab {
-
-struct Series {
-    enum class Style : std::uint8_t { Line, LineWithDots, Dot, Guide };
-
-    std::string name;
-    Style style = Style::Line;
-    std::vector<std::array<double, 2>> points = {};
-};
-
-/// A line of a list of facts, or a bar.
-struct Entry {
-    std::string label;
-    std::string text;
-    double value = 0;
-};
-
-struct Plot {
-    enum class Kind : std::uint8_t { Curves, Bars, Facts };
-
-    Kind kind = Kind::Curves;
-    std::string title;
-    std::string xName = {};
-    std::string yName = {};
-    bool isLogarithmic = true; ///< Upwards. Across, curves always are.
-    std::vector<Series> series = {};
-    std::vector<Entry> entries = {}; ///< Among curves, each marks the place `value` across.
-};
 
 struct Report {
     Json rows = Json::array(); ///< An object for each device, point, kernel or stage.

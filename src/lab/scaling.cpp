@@ -39,7 +39,7 @@ std::string markWin(Plot& plot, const Series& series, const std::string& baselin
     if (lastLoss == points.rend()) {
         return fmt::format("{} beats {} at every size, and is {}", series.name, baseline, peak);
     }
-    plot.entries.push_back({"wins from here", {}, size});
+    plot.entries.push_back({series.name + " wins from here", {}, size});
     return fmt::format("{} beats {} from a {} of {}, and is {}", series.name, baseline, plot.xName, size,
                        peak);
 }

@@ -27,6 +27,7 @@ struct Network {
     bool classifies = true; ///< Whether a target is a class number rather than a value for each output.
     unsigned height = 0;    ///< Of an input image. 0 if the inputs are a plain list.
     unsigned width = 0;
+    bool replicates = false; ///< Whether its targets are its inputs.
 
     [[nodiscard]] Shape inputShape() const {
         return {height == 0 ? inputs : inputs / height / width, height, width};

@@ -59,6 +59,10 @@ struct TrainingSettings {
     bool operator==(const TrainingSettings&) const = default;
 };
 
+inline double defaultRate(Optimizer optimizer) {
+    return optimizer == Optimizer::Sgd || optimizer == Optimizer::Nesterov ? 0.02 : 0.002;
+}
+
 /// How fast RMSprop and Adam forget squared gradients, and what keeps their divisor from zero.
 inline double secondMomentDecay(Optimizer optimizer) {
     return optimizer == Optimizer::RmsProp ? 0.99 : 0.999;

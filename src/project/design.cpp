@@ -1,5 +1,6 @@
 #include "project/design.h"
 
+#include "network/layer_text.h"
 #include "project/held_data_json.h"
 
 #include <fmt/core.h>
@@ -87,6 +88,10 @@ Json dataJson(const DataSource& data, const Path& folder) {
     if (!isGenerated(data.source)) {
         json.erase("samples");
         json.erase("noise");
+    }
+    if (data.folds == 0) {
+        json.erase("folds");
+        json.erase("fold");
     }
     if (data.source == Source::File) {
         json["file"] = writePath(data.file, folder);
@@ -197,6 +202,27 @@ Json designJson(const Design& design, const Path& folder) {
         json["lesson"] = lessonJson(*design.lesson);
     }
     return json;
+}
+
+Json patched(Json design, const Json& patch, const std::optional<std::string>& layers) {
+    // Sizes alone keep the design's activation, and an activation alone keeps its sizes.
+    Design stated;
+    applyJson(design, stated);
+    if (layers || (patch.contains("activation") && design.contains("layers"))) {
+        if (design.contains("layers")) {
+            design["activation"] = describe(firstActivation(stated.hidden)).name;
+        }
+        design["layers"] = Json::array();
+        for (const Layer& layer : layers ? parseLayers(*layers, {}) : stated.hidden) {
+            design["layers"].push_back(layerText(layer));
+        }
+    }
+    // The design's output activation was chosen for its own loss.
+    if (patch.contains(Json::json_pointer("/training/loss"))) {
+        design.erase("output");
+    }
+    design.merge_patch(patch);
+    return design;
 }
 
 void saveDesign(const Design& design, const Path& file) {

@@ -45,6 +45,8 @@ void applyJson(const Json& json, Design& design);
 
 /// The whole design. Paths are relative to `folder`, or absolute if it is empty.
 Json designJson(const Design& design, const Path& folder = {});
+/// A design's JSON with `patch` written over it, and with `layers` as people type them.
+Json patched(Json design, const Json& patch, const std::optional<std::string>& layers = {});
 void saveDesign(const Design& design, const Path& file);
 
 } // namespace epochscope

@@ -53,8 +53,10 @@ bool isSound(const Encoding& encoding) {
     return (!encoding.inputs.empty() || (encoding.window > 0 && encoding.imageShape.empty())) &&
            (encoding.terms.empty() ||
             (encoding.isPlanar() && canMake(encoding.terms, encoding.inputs.size()))) &&
-           !encoding.targets.empty() && encoding.classes.size() != 1 &&
-           std::ranges::all_of(encoding.inputs, fits) && std::ranges::all_of(encoding.targets, fits) &&
+           !encoding.targets.empty() &&
+           (!encoding.replicates || encoding.targets.size() == encoding.inputCount()) &&
+           encoding.classes.size() != 1 && std::ranges::all_of(encoding.inputs, fits) &&
+           std::ranges::all_of(encoding.targets, fits) &&
            std::ranges::all_of(encoding.clock,
                                [&](const Feature& part) { return part.position < encoding.tableColumns; });
 }
@@ -70,7 +72,8 @@ Json encodingJson(const Encoding& encoding) {
             {"classes", encoding.classes},
             {"window", encoding.window},
             {"clock", featuresJson(encoding.clock)},
-            {"terms", choicesJson(encoding.terms)}};
+            {"terms", choicesJson(encoding.terms)},
+            {"replicates", encoding.replicates}};
 }
 
 Encoding readEncoding(const Json& json) {
@@ -83,7 +86,8 @@ Encoding readEncoding(const Json& json) {
                           json.at("classes"),
                           json.value("window", 0U),
                           readFeatures(json.value("clock", Json::array())),
-                          readChoices<Term>(json.value("terms", Json::array()), "terms")};
+                          readChoices<Term>(json.value("terms", Json::array()), "terms"),
+                          json.value("replicates", false)};
         if (isSound(encoding)) {
             return encoding;
         }

@@ -77,7 +77,7 @@ LessonStep readStep(const Json& json) {
 } // namespace
 
 Choices choicesOf(View) {
-    static constexpr std::array<Choice, 13> choices{{
+    static constexpr std::array<Choice, 22> choices{{
         {"network", "Network", "The layers, their neurons and their weights."},
         {"outcome", "Outcome", "What the network answers now."},
         {"surface", "Error surface", "The error for each pair of values of a network's only two weights."},
@@ -89,6 +89,14 @@ Choices choicesOf(View) {
         {"feature-maps", "Filters and feature maps",
          "What each filter looks for, and where it finds that in the image."},
         {"microscope", "Backprop microscope", "One update, number by number."},
+        {"runs", "Runs", "Every run so far: what differs, and how each did."},
+        {"effects", "What each setting does",
+         "The validation score of the runs against each setting in which they differ."},
+        {"confusion", "Confusion matrix", "Which class is taken for which. A cell opens its samples."},
+        {"curves", "Quality of the answers",
+         "ROC, precision and calibration; or predicted against actual, and what is left over."},
+        {"response", "Response", "Move the inputs and watch the answers follow."},
+        {"replica", "Original and restored", "A replicator's sample, its code, and what comes back."},
         {"error", "Error", "The loss over time."},
         {"accuracy", "Accuracy", "The accuracy, or the mean error, over time."},
         {"histograms", "Histograms",
@@ -96,6 +104,11 @@ Choices choicesOf(View) {
         {"health", "Gradients and idle neurons",
          "The gradient's size in each layer, and its dead and saturated neurons."},
         {"mistakes", "Worst mistakes", "The images that the network gets most wrong."},
+        {"baselines", "Beside simple rivals", "The network beside a blind guess and a linear model."},
+        {"classes", "By class",
+         "Precision is how often that answer is right. Recall is how much of the class is found."},
+        {"importance", "Which inputs matter",
+         "How much the error rises when one input is shuffled among the samples."},
     }};
     return choices;
 }

@@ -17,11 +17,20 @@ enum class View : std::uint8_t {
     Sample,
     FeatureMaps,
     Microscope,
+    Runs,
+    Effects,
+    Confusion,
+    Curves,
+    Response,
+    Replica,
     Error,
     Accuracy,
     Histograms,
     Health,
-    Mistakes
+    Mistakes,
+    Baselines,
+    Classes,
+    Importance
 };
 
 /// What a goal can ask about.

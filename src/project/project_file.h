@@ -1,10 +1,6 @@
 #pragma once
 
-#include "engine/model_state.h"
-#include "project/design.h"
-#include "samples/encoding.h"
-#include "training/history.h"
-#include "training/switches.h"
+#include "project/saved_run.h"
 
 // A project is one SQLite file of runs. Messages name the file.
 namespace epochscope {
@@ -12,27 +8,30 @@ namespace epochscope {
 constexpr int projectFormatVersion = 1;
 constexpr const char* projectExtension = ".epochscope";
 
-/// All that prediction needs, and all that is needed to train on.
-struct SavedRun {
-    Design design; ///< As the run began. Its edits hold later changes.
-    Encoding encoding;
-    std::string device; ///< The one it began on.
-    History history;
-    ModelState state;
-    Switches switches = {};
-
-    bool operator==(const SavedRun&) const = default;
-};
+/// As the sweep of runs that are kept together, it becomes the number of the first.
+constexpr std::int64_t newSweep = -1;
 
 /// Told by its name or its content.
 bool isProjectFile(const Path& file);
 
+/// Throws an InputError if writing `file` would destroy a project.
+void expectNoProject(const Path& file);
+
 /// Throws now what `addRun` would throw after hours of training. Changes nothing.
 void expectCanAddRun(const Path& project);
 
-/// Creates the project if need be, and returns the run's number, from 1. All or nothing is written.
-std::int64_t addRun(const Path& project, const SavedRun& run);
+/// Creates the project if need be, and returns each run's number. All or nothing is written. A run with a
+/// number is brought up to date, unless another program has done so meanwhile: then it is added as a new one.
+std::vector<std::int64_t> keepRuns(const Path& project, std::span<const SavedRun> runs);
+inline std::int64_t addRun(const Path& project, const SavedRun& run) {
+    return keepRuns(project, std::span(&run, 1)).front();
+}
+/// Adds all runs, or `only` one, to another project, and returns the last number there.
+std::int64_t copyRuns(const Path& from, const Path& to, std::optional<std::int64_t> only = {});
 
+std::vector<RunSummary> listRuns(const Path& project);
+/// Their steps, ascending, and where the run came from.
+std::pair<std::vector<std::uint64_t>, RunFacts> checkpointsOf(const Path& project, std::int64_t number);
 /// 0 if it has none.
 std::int64_t countRuns(const Path& project);
 
@@ -40,7 +39,7 @@ std::int64_t countRuns(const Path& project);
 void addHopfieldDesign(const Path& project, const Design& design);
 std::vector<Design> readHopfieldDesigns(const Path& project);
 
-/// The latest, unless a number is given.
-SavedRun readRun(const Path& project, std::optional<std::int64_t> number = {});
+/// With the model of its last checkpoint, or of that at `step`.
+SavedRun readRun(const Path& project, std::int64_t number, std::optional<std::uint64_t> step = {});
 
 } // namespace epochscope

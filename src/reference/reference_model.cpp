@@ -13,7 +13,7 @@ namespace epochscope::reference {
 namespace {
 
 std::vector<double> targetsOf(const Network& network, const Samples& samples, std::size_t row) {
-    const auto stored = std::span(samples.targets).subspan(row * samples.targetWidth, samples.targetWidth);
+    const auto stored = samples.targetsOf(row);
     if (!network.classifies || network.outputs() == 1) {
         return {stored.begin(), stored.end()};
     }

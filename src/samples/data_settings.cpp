@@ -5,7 +5,7 @@
 namespace epochscope {
 
 Choices choicesOf(Source) {
-    static constexpr std::array<Choice, 13> choices{{
+    static constexpr std::array<Choice, 15> choices{{
         {"xor", "XOR", "Opposite corners share a class. No straight line separates them."},
         {"circles", "Circles", "One class surrounds the other."},
         {"blobs", "Blobs", "Three clouds that straight lines can separate."},
@@ -14,6 +14,9 @@ Choices choicesOf(Source) {
         {"curve", "Curve", "A wavy function of one input, to be fitted."},
         {"surface", "Surface", "Hills and hollows over two inputs, to be fitted."},
         {"shapes", "Shapes", "Small pictures of a ring, a box, a plus or a cross, which may lie anywhere."},
+        {"aircraft", "Aircraft",
+         "Lift, drag and moment of wing and body layouts, generated from textbook aerodynamics."},
+        {"airframes", "Airframes", "The surfaces of generated wing and body layouts, each as 662 heights."},
         {"points", "Your points", "Points that you paint, in as many classes as you like."},
         {"sketch", "Your curve", "A curve that you draw, to be fitted."},
         {"table", "Built-in table", "A small table that the design itself holds."},
@@ -24,10 +27,12 @@ Choices choicesOf(Source) {
 }
 
 Choices choicesOf(Task) {
-    static constexpr std::array<Choice, 3> choices{{
+    static constexpr std::array<Choice, 4> choices{{
         {"auto", "Automatic", "Words or a few whole numbers are classes; anything else is a quantity."},
         {"classify", "Classify", "Each different value of the target is a class."},
         {"regress", "Predict a number", "The target is a quantity."},
+        {"replicate", "Replicate",
+         "There is no target: the network squeezes its inputs into a few numbers, and restores them."},
     }};
     return choices;
 }
@@ -122,6 +127,11 @@ Settings<DataSettings> DataSettings::settings() {
         settingFor<D, &D::sheet>({"sheet", "Sheet", "Which sheet of a workbook to read.", 1, 999}),
         settingFor<D, &D::colour>({"colour", "Colour", "Whether images keep their colours."}),
         settingFor<D, &D::scaling>({"scaling", "Scaling", "Whether a table's numbers are standardised."}),
+        settingFor<D, &D::folds>({"folds", "Folds",
+                                  "Cuts the samples into this many parts, of which one validates. 0 holds "
+                                  "out the validation share.",
+                                  0, 100}),
+        settingFor<D, &D::fold>({"fold", "Fold", "Which of the folds validates.", 1, 100}),
     };
     return all;
 }

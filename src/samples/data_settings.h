@@ -17,6 +17,8 @@ enum class Source : std::uint8_t {
     Curve,
     Surface,
     Shapes,
+    Aircraft,
+    Airframes,
     Points,
     Sketch,
     Table,
@@ -26,7 +28,7 @@ enum class Source : std::uint8_t {
 enum class Scaling : std::uint8_t { Standard, Raw };
 /// An input made from the one or two numbers of a sample, which are called x and y.
 enum class Term : std::uint8_t { X, Y, XSquared, YSquared, Product, SineOfX, SineOfY };
-enum class Task : std::uint8_t { Automatic, Classify, Regress };
+enum class Task : std::uint8_t { Automatic, Classify, Regress, Replicate };
 enum class SplitRule : std::uint8_t { Automatic, Random, Time };
 enum class Colour : std::uint8_t { Automatic, Grey };
 enum class ColumnType : std::uint8_t { Number, Category, Date, Text };
@@ -42,7 +44,7 @@ Choices choicesOf(Scaling);
 Choices choicesOf(Term);
 
 inline bool isGenerated(Source source) {
-    return source <= Source::Shapes;
+    return source <= Source::Airframes;
 }
 inline bool isDrawn(Source source) {
     return source == Source::Points || source == Source::Sketch;
@@ -86,6 +88,8 @@ struct DataSettings {
     unsigned sheet = 1;
     Colour colour = Colour::Automatic;
     Scaling scaling = Scaling::Standard;
+    unsigned folds = 0;
+    unsigned fold = 1;
     std::vector<Term> features = {}; ///< If not empty, the network sees these instead of the plain inputs.
     std::vector<DrawnPoint> points = {};
     std::string table = {}; ///< The text of Source::Table.

@@ -103,10 +103,44 @@ Rows leadersOf(const std::vector<std::uint64_t>& contents, const std::vector<std
     return leaders;
 }
 
-/// Finds the classes, splits the rows that have a target, and fits the targets. `contents` tells
-/// duplicates. Returns the training part as rows of the table.
+/// Splits `rows` of the table, and returns those of them that train. `contents` tells duplicates.
+Rows splitRows(const Table& table, const DataSettings& settings, const std::vector<std::uint64_t>& contents,
+               const Rows& rows, const Rows& strata, Dataset& dataset) {
+    const Survey& survey = dataset.survey;
+    dataset.notes = survey.notes();
+    if (settings.folds > 0 &&
+        (settings.folds < std::max(settings.fold, 2U) || survey.split == SplitRule::Time)) {
+        throw InputError(survey.split == SplitRule::Time
+                             ? "These rows are split by time, and folds would train on the future. Leave the "
+                               "folds out, or set the split to random."
+                             : "There must be at least two folds, and the fold must be one of them.",
+                         "folds");
+    }
+    if (survey.split == SplitRule::Time) {
+        dataset.split = splitByTime(pick(timesOf(table, dataset.encoding), rows), settings.validation);
+    } else {
+        const auto groups =
+            survey.groups.empty() ? std::vector<std::uint64_t>() : pick(hashRows(table, survey.groups), rows);
+        const Rows leaders = leadersOf(pick(contents, rows), groups, dataset.notes);
+        dataset.split = settings.folds > 0
+                            ? foldSplit(strata, settings.folds, settings.fold - 1, settings.dataSeed, leaders)
+                            : stratifiedSplit(strata, settings.validation, settings.dataSeed, leaders);
+    }
+    if (settings.validation > 0 && dataset.split.validation.empty()) {
+        dataset.notes.emplace_back("There are too few samples to hold any out for validation at this share.");
+    }
+    return pick(rows, dataset.split.training);
+}
+
+/// Finds the classes, splits the rows that have a target, and fits the targets. Returns the training part as
+/// rows of the table.
 Rows splitAndFitTargets(const Table& table, const DataSettings& settings,
                         const std::vector<std::uint64_t>& contents, Dataset& dataset) {
+    if (dataset.encoding.replicates) {
+        Rows all(contents.size());
+        std::iota(all.begin(), all.end(), 0U);
+        return splitRows(table, settings, contents, all, Rows(all.size()), dataset);
+    }
     const Survey& survey = dataset.survey;
     if (survey.classifies && survey.targets.size() > 1) {
         throw InputError("Classification takes one target. Name only one.", "targets");
@@ -126,18 +160,7 @@ Rows splitAndFitTargets(const Table& table, const DataSettings& settings,
                                [&](std::uint32_t row) { return first.number(row).value(); });
         strata = bandsOf(values);
     }
-    dataset.notes = survey.notes();
-    const auto groups =
-        survey.groups.empty() ? std::vector<std::uint64_t>() : pick(hashRows(table, survey.groups), rows);
-    dataset.split = survey.split == SplitRule::Time
-                        ? splitByTime(pick(timesOf(table, dataset.encoding), rows), settings.validation)
-                        : stratifiedSplit(strata, settings.validation, settings.dataSeed,
-                                          leadersOf(pick(contents, rows), groups, dataset.notes));
-    if (settings.validation > 0 && dataset.split.validation.empty()) {
-        dataset.notes.emplace_back("There are too few samples to hold any out for validation at this share.");
-    }
-
-    Rows training = pick(rows, dataset.split.training);
+    Rows training = splitRows(table, settings, contents, rows, strata, dataset);
     for (const std::size_t column : survey.targets) {
         const ColumnFacts& facts = survey.columns[column];
         dataset.encoding.targets.push_back(survey.classifies
@@ -215,6 +238,11 @@ Dataset prepareDataset(const Table& table, const DataSettings& settings) {
     encoding.named = table.hasHeader;
     encoding.tableColumns = static_cast<unsigned>(table.columns.size());
     encoding.window = settings.window;
+    encoding.replicates = settings.task == Task::Replicate;
+    if (encoding.replicates && (settings.window > 0 || !settings.features.empty())) {
+        throw InputError("A replicator restores plain columns. Leave out the past rows and the features.",
+                         "task");
+    }
     for (const std::size_t column : dataset.survey.clock) {
         const ColumnFacts& facts = dataset.survey.columns[column];
         encoding.clock.push_back({.name = facts.name,
@@ -232,9 +260,17 @@ Dataset prepareDataset(const Table& table, const DataSettings& settings) {
     const Rows training = splitAndFitTargets(table, settings, hashRows(table, inputs), dataset);
     const bool isRaw = settings.scaling == Scaling::Raw;
     const unsigned bins =
-        settings.bins > 0 || isRaw ? settings.bins : binsFor(training.size(), inputs.size());
+        encoding.replicates
+            ? 1
+            : (settings.bins > 0 || isRaw ? settings.bins : binsFor(training.size(), inputs.size()));
     for (const std::size_t column : inputs) {
         encoding.inputs.push_back(fitFeature(table, column, dataset.survey.columns[column], training, bins));
+    }
+    if (encoding.replicates) {
+        for (Feature& input : encoding.inputs) {
+            input.flagsMissing = false;
+        }
+        encoding.targets = encoding.inputs;
     }
     if (isRaw) {
         leaveRaw(encoding.inputs);
@@ -250,14 +286,21 @@ Dataset prepareDataset(Images images, const DataSettings& settings) {
                          "the target out.",
                          "targets");
     }
-    const Table labels = images.labelTable();
+    const bool replicates = settings.task == Task::Replicate;
+    const Table labels = replicates
+                             ? Table{.hasHeader = true, .columns = {}, .lines = images.pixels.allRows()}
+                             : images.labelTable();
     const Samples& pixels = images.pixels;
     // Only a table of file names can give quantities. Other labels are classes however many there are.
     const Task task =
         settings.task == Task::Automatic && images.labels.name.empty() ? Task::Classify : settings.task;
     Dataset dataset;
-    dataset.survey = surveyTable(
-        labels, {.task = task, .split = settings.split, .columns = {{"1", {.keepsSentinel = true}}}});
+    dataset.encoding.replicates = replicates;
+    dataset.survey.rows = pixels.rows;
+    if (!replicates) {
+        dataset.survey = surveyTable(
+            labels, {.task = task, .split = settings.split, .columns = {{"1", {.keepsSentinel = true}}}});
+    }
 
     std::vector<std::uint64_t> contents(pixels.rows);
     const auto bytes = pixels.inputBytes();
@@ -272,6 +315,11 @@ Dataset prepareDataset(Images images, const DataSettings& settings) {
     dataset.encoding.inputs = {pixels.bytes.empty()
                                    ? fitPixels<double>(pixels.floats, pixels.width, training)
                                    : fitPixels<std::uint64_t>(pixels.bytes, pixels.width, training)};
+    for (unsigned pixel = 0; replicates && pixel < pixels.width; ++pixel) {
+        dataset.encoding.targets.push_back(pixels.bytes.empty() ? dataset.encoding.inputs.front()
+                                                                : Feature{{}, 0, 0, 255});
+        dataset.encoding.targets.back().name = fmt::format("pixel {}", pixel + 1);
+    }
     takeSamples(dataset, encode(std::move(images), dataset.encoding, Targets::Wanted), settings);
     return dataset;
 }

@@ -26,7 +26,8 @@ std::size_t placeOf(const Table& table, const Encoding& encoding, const Feature&
     if (table.columns.size() == encoding.tableColumns) {
         return feature.position;
     }
-    if (isInput && table.columns.size() == encoding.tableColumns - encoding.targets.size()) {
+    if (isInput && !encoding.replicates &&
+        table.columns.size() == encoding.tableColumns - encoding.targets.size()) {
         return feature.position - before(encoding.targets);
     }
     if (isInput && table.columns.size() == encoding.inputs.size()) {
@@ -139,7 +140,8 @@ bool Encoding::isPlanar() const {
     const auto isPlain = [](const Feature& input) {
         return input.type == ColumnType::Number && input.width() == 1;
     };
-    return imageShape.empty() && window == 0 && inputs.size() <= 2 && std::ranges::all_of(inputs, isPlain);
+    return imageShape.empty() && !replicates && window == 0 && inputs.size() <= 2 &&
+           std::ranges::all_of(inputs, isPlain);
 }
 
 unsigned Encoding::inputCount() const {
@@ -210,6 +212,10 @@ Encoded encode(const Table& table, const Encoding& encoding, Targets targets) {
                       encoded.remarks);
         first += input.width();
     }
+    if (encoding.replicates) {
+        samples.replicates = true;
+        return encoded;
+    }
     const bool seesPastTargets = encoding.window > 0 && !encoding.classifies();
     auto known =
         targets == Targets::Wanted || seesPastTargets ? encodeTargets(table, encoding) : std::vector<float>();
@@ -234,6 +240,11 @@ Encoded encode(Images images, const Encoding& encoding, Targets targets) {
     if (images.shape != encoding.imageShape) {
         throw InputError(fmt::format("Its images are {}, but the model was trained on {}.",
                                      fmt::join(images.shape, "×"), fmt::join(encoding.imageShape, "×")));
+    }
+    if (encoding.replicates) {
+        images.pixels.replicates = true;
+        images.pixels.targetWidth = images.pixels.width;
+        targets = Targets::Skipped;
     }
     if (targets == Targets::Wanted) {
         Table labels = images.labelTable();

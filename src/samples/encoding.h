@@ -21,6 +21,8 @@ struct Encoding {
         {}; ///< The columns whose sum says which rows are earlier. None means those above.
     std::vector<Term> terms = {}; ///< If not empty, these are made from the inputs and take their place.
 
+    bool replicates = false; ///< Whether the targets are the inputs themselves.
+
     /// Whether a sample is one or two plain numbers, and so a point on a line or a plane.
     [[nodiscard]] bool isPlanar() const;
     [[nodiscard]] bool classifies() const { return !classes.empty(); }

@@ -13,7 +13,8 @@ Samples randomSamples(const Network& network, std::uint32_t rows, unsigned seed)
     samples.width = network.inputs;
     samples.targetWidth = network.classifies ? 1 : network.outputs();
     samples.floats.resize(std::size_t{rows} * samples.width);
-    samples.targets.resize(std::size_t{rows} * samples.targetWidth);
+    samples.replicates = network.replicates;
+    samples.targets.resize(network.replicates ? 0 : std::size_t{rows} * samples.targetWidth);
 
     const unsigned key = counter::random_key(seed, counter::PURPOSE_GENERATOR, 0);
     unsigned index = 0;

@@ -1,4 +1,5 @@
 #include "samples/samples.h"
+#include "shared/records.h"
 
 #include <algorithm>
 #include <cmath>
@@ -21,6 +22,22 @@ template <class Value> void keepRowsOf(std::vector<Value>& values, std::size_t w
 float Samples::input(std::size_t row, unsigned column) const {
     const std::size_t cell = row * width + column;
     return bytes.empty() ? floats[cell] : std::fma(static_cast<float>(bytes[cell]), byteScale, byteOffset);
+}
+
+float Samples::target(std::size_t row, unsigned column) const {
+    const std::size_t cell = row * targetWidth + column;
+    if (!replicates) {
+        return targets[cell];
+    }
+    return bytes.empty() ? floats[cell] : static_cast<float>(bytes[cell]) * BYTE_AS_TARGET;
+}
+
+std::vector<float> Samples::targetsOf(std::size_t row) const {
+    std::vector<float> values(targetWidth);
+    for (unsigned column = 0; column < targetWidth; ++column) {
+        values[column] = target(row, column);
+    }
+    return values;
 }
 
 std::span<const std::byte> Samples::inputBytes() const {

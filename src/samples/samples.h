@@ -22,7 +22,13 @@ struct Samples {
     unsigned targetWidth = 1;
     std::vector<float> targets; ///< A class number or `targetWidth` values a row. Empty if unknown.
 
+    bool replicates =
+        false; ///< Then the targets are the inputs, with bytes from 0 to 1, and are not stored again.
+
+    [[nodiscard]] bool hasTargets() const { return replicates || !targets.empty(); }
     [[nodiscard]] float input(std::size_t row, unsigned column) const;
+    [[nodiscard]] float target(std::size_t row, unsigned column = 0) const;
+    [[nodiscard]] std::vector<float> targetsOf(std::size_t row) const;
     [[nodiscard]] std::span<const std::byte> inputBytes() const;
     [[nodiscard]] Rows allRows() const;
     /// Drops all other rows. They must be in order.

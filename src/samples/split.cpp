@@ -1,5 +1,6 @@
 #include "samples/split.h"
 
+#include "network/input_error.h"
 #include "shared/random.h"
 
 #include <algorithm>
@@ -8,6 +9,18 @@
 #include <unordered_map>
 
 namespace epochscope {
+
+namespace {
+
+Split splitOf(const std::vector<bool>& isHeld, const Rows& leaders) {
+    Split split;
+    for (std::uint32_t row = 0; row < isHeld.size(); ++row) {
+        (isHeld[leaders.empty() ? row : leaders[row]] ? split.validation : split.training).push_back(row);
+    }
+    return split;
+}
+
+} // namespace
 
 Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsigned seed,
                       const Rows& leaders) {
@@ -49,11 +62,31 @@ Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsig
             left[stratum] -= sizes[row];
         }
     }
-    Split split;
+    return splitOf(isHeld, leaders);
+}
+
+Split foldSplit(std::span<const std::uint32_t> strata, unsigned folds, unsigned fold, unsigned seed,
+                const Rows& leaders) {
+    const auto rows = static_cast<std::uint32_t>(strata.size());
+    Rows sizes(rows);
+    Rows order(rows);
+    const unsigned key = counter::random_key(seed, counter::PURPOSE_SPLIT, 0);
     for (std::uint32_t row = 0; row < rows; ++row) {
-        (isHeld[leaderOf(row)] ? split.validation : split.training).push_back(row);
+        ++sizes[leaders[row]];
+        order[row] = counter::shuffled(key, row, rows, counter::shuffle_side(rows));
     }
-    return split;
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t row) { return strata[row]; });
+    Rows filled(folds);
+    std::vector<bool> isHeld(rows);
+    for (const std::uint32_t row : order) {
+        const auto emptiest = std::ranges::min_element(filled);
+        *emptiest += sizes[row];
+        isHeld[row] = emptiest - filled.begin() == fold;
+    }
+    if (std::ranges::min(filled) == 0) {
+        throw InputError("There are fewer different samples or groups than folds. Use fewer folds.", "folds");
+    }
+    return splitOf(isHeld, leaders);
 }
 
 Split splitByTime(std::span<const double> times, double share) {

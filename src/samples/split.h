@@ -16,6 +16,9 @@ struct Split {
 Split stratifiedSplit(std::span<const std::uint32_t> strata, double share, unsigned seed,
                       const Rows& leaders = {});
 
+/// Deals the rows of each stratum out to `folds` parts, groups whole, and holds out one, counted from 0.
+Split foldSplit(std::span<const std::uint32_t> strata, unsigned folds, unsigned fold, unsigned seed,
+                const Rows& leaders);
 /// Holds out the latest `share`. Rows of the same time stay together.
 Split splitByTime(std::span<const double> times, double share);
 

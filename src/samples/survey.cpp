@@ -105,6 +105,22 @@ void chooseTargets(const Table& table, const DataSettings& settings, const std::
                         (settings.task == Task::Automatic && survey.targets.size() == 1 && looksLikeClasses);
 }
 
+/// A replicator has no target. One that is named, or that the format declares, is a label to leave out.
+void keepNumbersOnly(const Table& table, const DataSettings& settings, Survey& survey) {
+    for (std::size_t i = 0; i < survey.columns.size(); ++i) {
+        ColumnFacts& facts = survey.columns[i];
+        const bool isLabel = i + table.declaredTargets >= table.columns.size() ||
+                             std::ranges::any_of(settings.targets, [&](const std::string& name) {
+                                 return table.require(name, "targets") == i;
+                             });
+        if (facts.role == Role::Input && (isLabel || facts.type != ColumnType::Number)) {
+            facts.role = Role::Ignored;
+            facts.remark = isLabel ? "A replicator has no target, so it is left out."
+                                   : "A replicator restores only numbers, so it is left out.";
+        }
+    }
+}
+
 void chooseSplit(const Table& table, const DataSettings& settings, Survey& survey) {
     for (const std::string& name : settings.groups) {
         survey.groups.push_back(table.require(name, "groups"));
@@ -171,6 +187,11 @@ Survey surveyTable(const Table& table, const DataSettings& settings) {
         facts.role = choices[i].role.value_or(useless.empty() ? Role::Input : Role::Ignored);
         facts.remark = useless.empty() ? facts.remark : useless;
     });
+    if (settings.task == Task::Replicate) {
+        keepNumbersOnly(table, settings, survey);
+        chooseSplit(table, settings, survey);
+        return survey;
+    }
     chooseTargets(table, settings, choices, survey);
     for (std::size_t i = 0; i < survey.columns.size(); ++i) {
         ColumnFacts& facts = survey.columns[i];

@@ -1,5 +1,7 @@
 #include "studio/chart_data.h"
 
+#include "experiments/effects.h"
+#include "studio/experiments.h"
 #include "workflow/csv_writing.h"
 
 #include <fmt/core.h>
@@ -16,10 +18,6 @@ double epochOf(const Snapshot& snapshot, std::uint64_t step) {
 
 } // namespace
 
-double measureScale(const Encoding& encoding) {
-    return encoding.classifies() ? 100 : (encoding.targets.size() == 1 ? encoding.targets[0].deviation : 1);
-}
-
 ChartData chartData(const Snapshot& snapshot, const Encoding& encoding, Quantity quantity, Along along) {
     const auto x = [&](const auto& event) {
         return along == Along::Seconds ? event.seconds : epochOf(snapshot, event.step);
@@ -28,11 +26,17 @@ ChartData chartData(const Snapshot& snapshot, const Encoding& encoding, Quantity
         return quantity == Quantity::Loss ? reading.loss : reading.measure * measureScale(encoding);
     };
     ChartData data;
-    for (const HistoryPoint& point : snapshot.history.points) {
-        data.training.append({x(point), y(point.training)});
-        if (point.validation) {
-            data.validation.append({x(point), y(*point.validation)});
+    const auto addCurves = [&](const History& history, QList<QPointF>& training, QList<QPointF>& validation) {
+        for (const HistoryPoint& point : history.points) {
+            training.append({x(point), y(point.training)});
+            if (point.validation) {
+                validation.append({x(point), y(*point.validation)});
+            }
         }
+    };
+    addCurves(snapshot.history, data.training, data.validation);
+    if (snapshot.future) {
+        addCurves(*snapshot.future, data.future[0], data.future[1]);
     }
     for (const Edit& edit : snapshot.history.edits) {
         const bool namesItself = edit.key == "device" || (edit.key == "weights" && edit.value != "typed");
@@ -40,6 +44,41 @@ ChartData chartData(const Snapshot& snapshot, const Encoding& encoding, Quantity
             {x(edit), QString::fromStdString(namesItself ? edit.value : edit.key + ' ' + edit.value)});
     }
     return data;
+}
+
+std::vector<Overlay> overlaysOf(const Experiments& experiments, Quantity quantity, Along along) {
+    constexpr std::size_t mostPoints = 300;
+    std::vector<Overlay> overlays;
+    for (const Contender& contender : experiments.list()->comparison.contenders()) {
+        const auto color = experiments.colorOf(contender);
+        if (!color || !experiments.isWatched()) {
+            continue;
+        }
+        const auto& runs = contender.counted.empty() ? contender.runs : contender.counted;
+        const auto curve = bandedCurveOf(runs, quantity == Quantity::Loss);
+        Overlay& overlay =
+            overlays.emplace_back(Overlay{*color, {}, {}, {}, runs.size() == 1 ? runs.front()->number : 0});
+        for (std::size_t i = 0, count = std::min(curve.size(), mostPoints); i < count; ++i) {
+            const BandPoint& point = curve[i * (curve.size() - 1) / std::max<std::size_t>(count - 1, 1)];
+            const double x = along == Along::Seconds ? point.seconds : point.epoch;
+            overlay.median.append({x, point.band.median});
+            if (runs.size() > 1) {
+                overlay.low.append({x, point.band.low});
+                overlay.high.append({x, point.band.high});
+            }
+        }
+    }
+    return overlays;
+}
+
+double stepAt(const Snapshot& snapshot, double x, Along along) {
+    const auto& points = snapshot.future ? snapshot.future->points : snapshot.history.points;
+    if (along == Along::Epochs || points.empty()) {
+        return x * static_cast<double>(snapshot.stepsInEpoch);
+    }
+    return static_cast<double>(std::ranges::min(points, {}, [x](const HistoryPoint& point) {
+                                   return std::abs(point.seconds - x);
+                               }).step);
 }
 
 std::string historyCsv(const Snapshot& snapshot, const Encoding& encoding) {

@@ -6,12 +6,13 @@ namespace epochscope::studio {
 
 class Document::EditCommand : public QUndoCommand {
 public:
-    EditCommand(Document& document, const QString& name, Content after)
-        : QUndoCommand(name), m_document(document), m_before(document.m_content), m_after(std::move(after)) {}
+    EditCommand(Document& document, const QString& name, Content after, bool startsAnew)
+        : QUndoCommand(name), m_document(document), m_before(document.m_content), m_after(std::move(after)),
+          m_startsAnew(startsAnew) {}
 
-    void undo() override { m_document.apply(m_before); }
-    void redo() override { m_document.apply(m_after); }
-    [[nodiscard]] int id() const override { return 1; }
+    void undo() override { go(m_after, m_before); }
+    void redo() override { go(m_before, m_after); }
+    [[nodiscard]] int id() const override { return m_startsAnew ? -1 : 1; }
 
     bool mergeWith(const QUndoCommand* next) override {
         constexpr double sameGesture = 0.7;
@@ -27,9 +28,15 @@ public:
     }
 
 private:
+    void go(Content& from, const Content& to) {
+        from.run = m_document.m_content.run;
+        m_document.apply(to, m_startsAnew);
+    }
+
     Document& m_document;
     Content m_before;
     Content m_after;
+    bool m_startsAnew;
     Stopwatch m_sinceChange;
 };
 
@@ -41,9 +48,17 @@ void Document::replace(Design design, std::shared_ptr<const Dataset> dataset, Pa
 }
 
 void Document::edit(const QString& name, const Design& edited, std::shared_ptr<const Dataset> dataset) {
-    if (edited == design()) {
-        return;
+    if (edited != design()) {
+        push(name, edited, std::move(dataset), false);
     }
+}
+
+void Document::startAnew(const QString& name, const Design& edited, std::shared_ptr<const Dataset> dataset) {
+    push(name, edited, std::move(dataset), true);
+}
+
+void Document::push(const QString& name, const Design& edited, std::shared_ptr<const Dataset> dataset,
+                    bool startsAnew) {
     if (dataset && m_content.dataset) {
         constexpr std::uint64_t budget = 1ULL << 30U;
         const Samples& left = *m_content.dataset->samples;
@@ -55,13 +70,14 @@ void Document::edit(const QString& name, const Design& edited, std::shared_ptr<c
         }
     }
     m_undoStack.push(
-        new EditCommand(*this, name, {edited, dataset ? std::move(dataset) : m_content.dataset}));
+        new EditCommand(*this, name, {edited, dataset ? std::move(dataset) : m_content.dataset}, startsAnew));
 }
 
-void Document::apply(const Content& content) {
-    const Design before = std::exchange(m_content, content).design;
-    m_content.design.pace = before.pace;
-    emit edited(before);
+void Document::apply(const Content& content, bool startsAnew) {
+    const Content before = std::exchange(m_content, content);
+    m_content.design.pace = before.design.pace;
+    m_content.run = before.run;
+    emit edited(before.design, startsAnew, content.run);
 }
 
 void Document::save(const Path& file) {

@@ -27,21 +27,30 @@ public:
     /// One undoable edit, with new data if the source changed. Edits with the same `name` in quick
     /// succession undo as one.
     void edit(const QString& name, const Design& edited, std::shared_ptr<const Dataset> dataset = nullptr);
+    /// An undoable edit that starts another run, even if it changes nothing.
+    void startAnew(const QString& name, const Design& edited,
+                   std::shared_ptr<const Dataset> dataset = nullptr);
+    /// The history remembers which run each design had when it was left.
+    void setRun(std::uint64_t run) { m_content.run = run; }
     /// The pace changes no result, so it is not worth an undo step.
     void setPace(double pace) { m_content.design.pace = pace; }
 
     void save(const Path& file);
 
 signals:
-    void edited(const epochscope::Design& before);
+    /// `run` is the one to come back to, or 0.
+    void edited(const epochscope::Design& before, bool startsAnew, std::uint64_t run);
 
 private:
     struct Content {
         Design design;
         std::shared_ptr<const Dataset> dataset;
+        std::uint64_t run = 0;
     };
     class EditCommand;
-    void apply(const Content& content);
+    void push(const QString& name, const Design& edited, std::shared_ptr<const Dataset> dataset,
+              bool startsAnew);
+    void apply(const Content& content, bool startsAnew);
 
     Content m_content;
     Path m_file;

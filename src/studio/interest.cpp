@@ -1,5 +1,7 @@
 #include "studio/interest.h"
 
+#include "studio/picture_taker.h"
+#include "training/baselines.h"
 #include "workflow/defaults.h"
 
 namespace epochscope::studio {
@@ -16,6 +18,21 @@ bool suits(View view, const Design& design, const Encoding& encoding) {
         return isPicture;
     case View::Mistakes:
         return isPicture && encoding.classifies();
+    case View::Runs:
+    case View::Effects:
+        return !design.lesson;
+    case View::Confusion:
+        return encoding.classifies() && encoding.classes.size() <= maxConfusionClasses;
+    case View::Classes:
+        return encoding.classifies();
+    case View::Importance:
+        return !encoding.replicates;
+    case View::Response:
+        return encoding.imageShape.empty() && !encoding.replicates && encoding.window == 0 &&
+               encoding.inputs.size() <= 200 &&
+               std::ranges::count(encoding.inputs, ColumnType::Number, &Feature::type) > 0;
+    case View::Replica:
+        return codeLayerOf(network).has_value();
     default:
         return true;
     }

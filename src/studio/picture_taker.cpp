@@ -150,13 +150,16 @@ void PictureTaker::addBumps(Pictures& pictures) const {
 void PictureTaker::addScores(Pictures& pictures, const DeviceSamples& scored) const {
     const Encoding& encoding = m_run.dataset().encoding;
     if (encoding.classifies()) {
-        pictures.confusion = confusionMatrix(m_run.model(), scored, encoding.classes.size());
+        pictures.confusion = std::make_shared<const Confusion>(confusionOn(m_run, scored));
         return;
     }
     const auto answers = m_run.model().predict(scored);
     const std::size_t targets = encoding.targets.size();
     for (std::size_t i = 0; i < scored.count(); ++i) {
-        pictures.fit.emplace_back(scored.samples().targets[scored.rows()[i] * targets], answers[i * targets]);
+        // A replicator's outputs are all alike, so each sample shows another.
+        const auto shown = static_cast<unsigned>(encoding.replicates ? i * 7919 % targets : 0);
+        pictures.fit.emplace_back(scored.samples().target(scored.rows()[i], shown),
+                                  answers[i * targets + shown]);
     }
 }
 

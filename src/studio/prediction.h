@@ -11,7 +11,9 @@ struct Prediction {
     std::vector<float> answers;
 };
 
-/// One case as a table, from a text for each of the encoding's inputs.
-Table typedCase(const Encoding& encoding, const std::vector<std::string>& texts);
+/// Cases as a table, each from a text for each of the encoding's inputs.
+Table typedCases(const Encoding& encoding, const std::vector<std::vector<std::string>>& cases);
+/// The other way: what one of a table's encoded samples had in each input column.
+std::vector<std::string> inputTextsOf(const Dataset& dataset, std::uint32_t row);
 
 } // namespace epochscope::studio

@@ -5,6 +5,8 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 
+#include <atomic>
+
 namespace epochscope::studio {
 namespace {
 
@@ -20,17 +22,26 @@ QString fileNameFor(const QString& title) {
 }
 
 Path newRecoveryFile(const Design& design, const QString& extension) {
-    constexpr int kept = 20;
+    constexpr int mostFiles = 200;
+    constexpr qint64 mostBytes = 4LL << 30U;
     QDir unsaved = folder();
     unsaved.mkpath(".");
-    for (const QString& old : unsaved.entryList({'*' + extension}, QDir::Files, QDir::Time).mid(kept - 1)) {
-        unsaved.remove(old);
+    qint64 bytes = 0;
+    // The newest few stay whatever their size.
+    for (int count = 0;
+         const QFileInfo& old : unsaved.entryInfoList({'*' + extension}, QDir::Files, QDir::Time)) {
+        bytes += old.size();
+        if (++count >= mostFiles || (count > 5 && bytes > mostBytes)) {
+            unsaved.remove(old.fileName());
+        }
     }
-    const QString time = QDateTime::currentDateTime().toString("yyyy-MM-dd HH.mm.ss");
-    return toPath(
-        unsaved.filePath(QString("Unsaved %1 %2 %3%4")
-                             .arg(extension == ".json" ? "design" : "run",
-                                  fileNameFor(QString::fromStdString(design.title)), time, extension)));
+    static std::atomic<qint64> last = 0;
+    // No two get the same second, even before either is written.
+    const qint64 now = last = std::max(last + 1, QDateTime::currentSecsSinceEpoch());
+    return toPath(unsaved.filePath(
+        QString("Unsaved %1 %2 %3%4")
+            .arg(extension == ".json" ? "design" : "runs", fileNameFor(QString::fromStdString(design.title)),
+                 QDateTime::fromSecsSinceEpoch(now).toString("yyyy-MM-dd HH.mm.ss"), extension)));
 }
 
 Path keepPastedTable(const QString& text) {

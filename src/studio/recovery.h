@@ -8,7 +8,7 @@
 // be asked whether to save.
 namespace epochscope::studio {
 
-/// A new file's name for `design` or its run. The oldest file of that kind makes way if there are many.
+/// A new file's name for `design` or its runs. Beyond 200 files of that kind or 4 GB, the oldest make way.
 Path newRecoveryFile(const Design& design, const QString& extension);
 
 /// The newest first.

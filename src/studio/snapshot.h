@@ -1,6 +1,7 @@
 #pragma once
 
 #include "studio/insight/insights.h"
+#include "training/doctor.h"
 #include "workflow/exit_status.h"
 #include "workflow/goals.h"
 
@@ -30,7 +31,7 @@ struct Pictures {
     Map answers; ///< Over the input plane, if the data has one.
     /// Otherwise, on the validation part if there is one: counts by true and predicted class, or
     /// true and predicted values of the first target.
-    std::vector<std::uint32_t> confusion;
+    std::shared_ptr<const Confusion> confusion;
     std::vector<std::pair<float, float>> fit;
     /// The centre and width of each radial function that lies straight on the input plane.
     std::vector<std::array<float, 3>> bumps;
@@ -57,6 +58,9 @@ struct Snapshot {
     double secondsLeft = 0;
 
     History history; ///< Its last point may be a look at the moment, which the run does not keep.
+    std::shared_ptr<const History> future; ///< While it is rewound, all of the run that it came from.
+    std::int64_t number = 0;               ///< In the project, once it is kept.
+    std::shared_ptr<const Diagnosis> diagnosis;
     std::shared_ptr<const Pictures> pictures;
     Insights insights;
     std::vector<float> weights; ///< Only if a design could hold so many.

@@ -2,6 +2,7 @@
 
 #include "opencl/driver_advice.h"
 #include "samples/drawn.h"
+#include "studio/experiments.h"
 #include "studio/layer_outline.h"
 #include "studio/recovery.h"
 #include "workflow/data_loading.h"
@@ -11,7 +12,7 @@
 
 namespace epochscope::studio {
 
-Studio::Studio(const std::string& device) {
+Studio::Studio(const std::string& device) : m_experiments(std::make_unique<Experiments>(*this)) {
     connect(&m_document, &Document::edited, this, &Studio::followEdit);
     connect(&m_loader, &BackgroundJob::failed, this, &Studio::refused);
     connect(&m_questioner, &BackgroundJob::failed, this, &Studio::predictionFailed);
@@ -24,8 +25,16 @@ Studio::Studio(const std::string& device) {
             emit lessonChanged();
         }
     });
+    connect(&m_trainer, &Trainer::kept, this, &Studio::projectChanged);
+    m_draftTimer.setSingleShot(true);
+    m_draftTimer.setInterval(500);
+    connect(&m_draftTimer, &QTimer::timeout, this, [this] {
+        attempt([&] { design().lesson ? m_draft.clear() : m_draft.write(design(), m_project); });
+    });
     listDevices(device);
 }
+
+Studio::~Studio() = default;
 
 void Studio::listDevices(const std::string& wanted) {
     const auto list = [](const Progress&) {
@@ -65,27 +74,10 @@ void Studio::passOn(const Refusal& refusal) {
     emit refused(refusal);
 }
 
-void Studio::open(const Path& file, bool thenTrain) {
-    const auto read = [file](const Progress& progress) {
-        return std::pair(openFile(file, progress), kindOf(file));
-    };
-    m_loader.start(read, [this, file, thenTrain](const auto& result) {
-        const auto& [found, kind] = result;
-        const bool isOwnDesign = kind == FileKind::Design && !found.design.lesson &&
-                                 !qString(file).startsWith(':') && !recoveryFiles().contains(qString(file));
-        keepUnsavedDesign();
-        m_document.replace(found.design, found.dataset, isOwnDesign ? absolute(file) : Path());
-        m_opened = {found.design, found.design.lesson ? found.dataset : nullptr, nullptr};
-        m_training = thenTrain;
-        m_progress = design().lesson ? std::optional(LessonProgress(design())) : std::nullopt;
-        restart(found.run);
-        announceDesign(true);
-        emit lessonChanged();
-        emit opened(qString(file), kind == FileKind::Data && !thenTrain);
-    });
-}
-
 void Studio::announceDesign(bool hasNewData) {
+    if (isOpen() && !m_draftTimer.isActive()) {
+        m_draftTimer.start();
+    }
     if (design().hopfield) {
         emit hopfieldChanged();
         return;
@@ -145,7 +137,8 @@ void Studio::changeData(const QString& editName, const DataSource& source) {
     m_loader.start(read, [this, editName, source](const auto& loaded) {
         const bool isOtherSource = source.source != design().data.source;
         const auto isToy = [](Source kind) { return kind < Source::Shapes || isDrawn(kind); };
-        const bool isOtherKind = isOtherSource && !(isToy(source.source) && isToy(design().data.source));
+        const bool isOtherKind = (isOtherSource && !(isToy(source.source) && isToy(design().data.source))) ||
+                                 loaded->encoding.replicates != dataset()->encoding.replicates;
         Design edited = isOtherKind ? designFor(source, *loaded, Json::object()) : design();
         edited.data = source;
         edited.lesson = design().lesson;
@@ -254,9 +247,10 @@ bool Studio::canFollowLive(const Design& before) const {
            (isDrawn(now.data.source) && now.data == painted && run.step < steps && !isOver());
 }
 
-void Studio::followEdit(const Design& before) {
+void Studio::followEdit(const Design& before, bool startsAnew, std::uint64_t earlierRun) {
     const Design& now = design();
-    if (canFollowLive(before)) {
+    const Origin origin = earlierRun > 0 ? Origin{earlierRun} : std::exchange(m_nextOrigin, {});
+    if (!startsAnew && canFollowLive(before)) {
         m_trainer.wish([&](Wishes& wishes) {
             wishes.settings = now.training;
             if (now.data != before.data || now.weights != before.weights) {
@@ -264,12 +258,15 @@ void Studio::followEdit(const Design& before) {
             }
         });
     } else {
-        restart();
+        noteTrained(before);
+        restart(origin);
+        m_trained = origin.earlierRun > 0 || origin.number > 0 ? std::nullopt : m_trained;
     }
     announceDesign(now.data != before.data);
 }
 
-void Studio::restart(std::shared_ptr<const SavedRun> from) {
+void Studio::restart(Origin origin, std::shared_ptr<const SavedRun> from) {
+    m_sinceRestart.restart();
     m_snapshot = std::make_shared<Snapshot>();
     m_network = dataset() ? std::optional(networkOf(design(), dataset()->encoding)) : std::nullopt;
     const auto assignment =
@@ -277,6 +274,9 @@ void Studio::restart(std::shared_ptr<const SavedRun> from) {
     m_trainer.wish([&](Wishes& wishes) {
         wishes.assignment = assignment;
         wishes.run = ++m_run;
+        wishes.origin = origin;
+        wishes.project = m_project;
+        wishes.rewind.reset();
         wishes.opened = std::make_shared<Opened>(Opened{design(), dataset(), std::move(from)});
         wishes.settings = design().training;
         wishes.pace = design().pace;
@@ -285,6 +285,7 @@ void Studio::restart(std::shared_ptr<const SavedRun> from) {
         wishes.changesByHand.clear();
         wishes.recalls = false;
     });
+    m_document.setRun(m_run);
     emit runChanged();
 }
 
@@ -308,7 +309,7 @@ void Studio::receive(const std::shared_ptr<const Snapshot>& snapshot) {
 void Studio::setTraining(bool training) {
     m_training = training;
     if (training && isOver()) {
-        restart();
+        restart({m_snapshot->state == Snapshot::State::Failed ? m_run : 0});
         return;
     }
     m_trainer.wish([&](Wishes& wishes) { wishes.training = training; });
@@ -322,7 +323,11 @@ void Studio::step() {
 
 void Studio::reset() {
     m_training = false;
-    restart();
+    if (m_snapshot->step > 0 && !design().lesson) {
+        m_document.startAnew(tr("Reset"), design());
+    } else {
+        restart();
+    }
 }
 
 void Studio::setPace(double pace) {
@@ -344,30 +349,19 @@ void Studio::predict(const std::function<Encoded(const Encoding&, const Progress
     if (!dataset()) {
         return;
     }
-    const auto onThisThread = [this, run = m_run](const auto& action) {
-        QMetaObject::invokeMethod(
-            this, [=, this] { run == m_run ? action() : void(); }, Qt::QueuedConnection);
-    };
-    const auto ask = [=, this, trainedOn = dataset()](const std::shared_ptr<const Encoded>& asked) {
-        const Question question{{asked, &asked->samples},
-                                [=](const std::vector<float>& answers) {
-                                    onThisThread([=] { done({trainedOn, asked, answers}); });
-                                },
-                                [=, this](const std::exception& error) {
-                                    onThisThread(
-                                        [this, refusal = Refusal(error)] { emit predictionFailed(refusal); });
-                                }};
-        m_trainer.wish([&](Wishes& wishes) { wishes.questions.push_back(question); });
+    const auto answer = [=, this, trainedOn = dataset()](const std::shared_ptr<const Encoded>& asked) {
+        ask(
+            [=](Session& session) {
+                return [=, answers = session.run().model().predict(session.backend().upload(
+                               {asked, &asked->samples}))] { done({trainedOn, asked, answers}); };
+            },
+            [this](const Refusal& refusal) { emit predictionFailed(refusal); });
     };
     m_questioner.start(
         [load, trainedOn = dataset()](const Progress& progress) {
             return std::make_shared<const Encoded>(load(trainedOn->encoding, progress));
         },
-        ask);
-}
-
-void Studio::saveRun(const Path& project) {
-    m_trainer.wish([&](Wishes& wishes) { wishes.saves.push_back(project); });
+        answer);
 }
 
 } // namespace epochscope::studio

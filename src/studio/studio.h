@@ -2,11 +2,14 @@
 
 #include "studio/background_job.h"
 #include "studio/document.h"
+#include "studio/draft.h"
 #include "studio/lesson_progress.h"
 #include "studio/prediction.h"
 #include "studio/trainer.h"
 
 namespace epochscope::studio {
+
+class Experiments;
 
 /// The whole studio without its widgets: it keeps data and run in step with the document.
 class Studio : public QObject {
@@ -16,6 +19,9 @@ public:
     /// Devices are listed in the background, and `device` is chosen as the command line would.
     explicit Studio(const std::string& device = "auto");
 
+    ~Studio() override;
+
+    [[nodiscard]] Experiments& experiments() const { return *m_experiments; }
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] const Design& design() const { return m_document.design(); }
     [[nodiscard]] const std::shared_ptr<const Dataset>& dataset() const { return m_document.dataset(); }
@@ -30,6 +36,8 @@ public:
 
     /// Data, a design or a project. If it fails, what was open stays open.
     void open(const Path& file, bool thenTrain);
+    /// Opens what a studio that crashed had open, if one did.
+    void recover();
     [[nodiscard]] bool isOpen() const { return dataset() || design().hopfield; }
     /// Sends the signals that bring new widgets up to date.
     void announceAll();
@@ -79,7 +87,23 @@ public:
     void attempt(const std::function<void()>& action);
     /// Call it before closing. Opening something else does so itself.
     void keepUnsavedDesign();
+    /// Where the runs are kept: the project that was opened, or a file among the unsaved. Empty in a lesson.
+    [[nodiscard]] const Path& project() const { return m_project; }
     void saveRun(const Path& project);
+    /// Makes one of the project's runs the current one, as an undoable edit.
+    void openRun(const RunSummary& run);
+    /// Pauses, and shows the run as it was. Going on from there is a fork.
+    void rewind(Rewind wanted);
+    /// Whether the layers have grown from those of a trained run, whose weights they could take.
+    [[nodiscard]] bool canKeepLearning() const { return m_trained && m_trained->hasGrown; }
+    void keepLearning();
+    /// Starts again with the doctor's remedy.
+    void cure(const Diagnosis& diagnosis);
+
+    /// Runs `work` on the training thread, and what it returns on this one. A newer run drops that.
+    void ask(
+        const std::function<std::function<void()>(Session&)>& work,
+        const std::function<void(const Refusal&)>& failed = [](const Refusal&) {});
     /// Loads samples in the background, and has the run predict them. A newer call or run drops the result.
     void predict(const std::function<Encoded(const Encoding&, const Progress&)>& load,
                  const std::function<void(const Prediction&)>& done);
@@ -97,17 +121,29 @@ signals:
     void lessonChanged();
     /// A new snapshot, or a change of `isTraining`.
     void runChanged();
+    /// The project has more runs or newer ones, or is another.
+    void projectChanged();
+    void recovered();
     void handedIn(const QString& project);
     void runSaved(const QString& project, qint64 run);
     void refused(const epochscope::studio::Refusal& refusal);
 
 private:
     void listDevices(const std::string& wanted);
-    void followEdit(const Design& before);
+    /// What the loader found, and the project for its runs if it has one.
+    struct Arrival {
+        Opened opened;
+        Path project = {};
+        Path designFile = {};
+        std::string notice = {};
+    };
+    void arrive(const Arrival& arrival, bool thenTrain);
+    void noteTrained(const Design& before);
+    void followEdit(const Design& before, bool startsAnew, std::uint64_t earlierRun);
     [[nodiscard]] bool canFollowLive(const Design& before) const;
     void announceDesign(bool hasNewData);
     void passOn(const Refusal& refusal);
-    void restart(std::shared_ptr<const SavedRun> from = nullptr);
+    void restart(Origin origin = {}, std::shared_ptr<const SavedRun> from = nullptr);
     void receive(const std::shared_ptr<const Snapshot>& snapshot);
     [[nodiscard]] bool isOver() const { return m_snapshot->state > Snapshot::State::Training; }
 
@@ -122,10 +158,23 @@ private:
     std::uint64_t m_run = 0;
     bool m_training = false; ///< Stays set when a run ends, so that an edit trains again.
 
+    Path m_project;
+    Origin m_nextOrigin; ///< For the edit that is being made.
+    /// The last run that had learnt something when its layers were edited.
+    struct Trained {
+        std::uint64_t run = 0;
+        Network network;
+        bool hasGrown = false;
+    };
+    std::optional<Trained> m_trained;
+    Stopwatch m_sinceRestart;
+    Draft m_draft;
+    QTimer m_draftTimer;
     BackgroundJob m_deviceLister;
     BackgroundJob m_loader;
     BackgroundJob m_questioner;
     Trainer m_trainer;
+    std::unique_ptr<Experiments> m_experiments;
 };
 
 } // namespace epochscope::studio

@@ -40,6 +40,7 @@ void Trainer::serve() {
         [&](const Path& project, std::size_t step) {
             onWindowThread([=, this] { emit goalMet(qString(project), step); });
         },
+        [&](const Path& project) { onWindowThread([=, this] { emit kept(qString(project)); }); },
     });
     for (bool closing = false; !closing;) {
         std::unique_lock lock(m_mutex);
@@ -56,6 +57,7 @@ void Trainer::serve() {
         }
         Wishes wishes = m_wishes;
         m_wishes.singleSteps = 0;
+        m_wishes.rewind.reset();
         m_wishes.changesByHand.clear();
         m_wishes.saves.clear();
         m_wishes.questions.clear();

@@ -29,6 +29,7 @@ signals:
     /// At most about 30 times a second. A snapshot that is overtaken while it waits is dropped.
     void published(const std::shared_ptr<const epochscope::studio::Snapshot>& snapshot);
     void saved(const QString& project, qint64 run);
+    void kept(const QString& project);
     void goalMet(const QString& project, std::size_t step);
     void refused(const epochscope::studio::Refusal& refusal);
 

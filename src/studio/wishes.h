@@ -3,13 +3,14 @@
 #include "opencl/devices.h"
 #include "studio/assignment.h"
 #include "studio/interest.h"
+#include "studio/origin.h"
+#include "workflow/session.h"
 
 namespace epochscope::studio {
 
-/// Samples to predict. Either function is called on the training thread.
+/// Something to find out from the run as it stands. Either function is called on the training thread.
 struct Question {
-    std::shared_ptr<const Samples> samples;
-    std::function<void(const std::vector<float>&)> answered;
+    std::function<void(Session&)> ask;
     std::function<void(const std::exception&)> failed;
 };
 
@@ -17,7 +18,9 @@ struct Question {
 struct Wishes {
     std::uint64_t run = 0; ///< A new number starts `opened` afresh.
     std::shared_ptr<const Opened>
-        opened;                ///< Within a run, only its drawn points and typed weights may change.
+        opened; ///< Within a run, only its drawn points and typed weights may change.
+    Origin origin;
+    Path project;              ///< Where the run is kept. Empty in a lesson.
     TrainingSettings settings; ///< For the live ones.
     std::optional<Device> device;
     bool training = false;
@@ -28,6 +31,7 @@ struct Wishes {
 
     // These are cleared as the worker takes them.
     unsigned singleSteps = 0;
+    std::optional<Rewind> rewind;
     std::vector<std::function<void(Run&)>> changesByHand;
     std::vector<Path> saves;
     std::vector<Question> questions;

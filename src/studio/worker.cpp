@@ -1,6 +1,6 @@
 #include "studio/worker.h"
 
-#include "studio/recovery.h"
+#include "opencl/device_error.h"
 
 #include <fmt/core.h>
 
@@ -8,15 +8,28 @@ namespace epochscope::studio {
 
 using State = Snapshot::State;
 
+Worker::Worker(Outlets outlets)
+    : m_outlets(std::move(outlets)),
+      m_log({m_outlets.kept, [this](const std::exception& error) { m_outlets.refused(Refusal(error)); }}) {}
+
 void Worker::guarded(const std::function<void()>& action) {
     try {
         action();
     } catch (const std::exception& error) {
+        const bool hasLostDevice = m_session && dynamic_cast<const DeviceError*>(&error) != nullptr;
+        m_log.detach(false, hasLostDevice);
         dropRun();
         Snapshot snapshot;
         snapshot.run = m_wishes.run;
         snapshot.state = State::Failed;
         snapshot.message = messageOf(error);
+        if (hasLostDevice) {
+            m_backends.clear();
+            snapshot.message +=
+                m_log.knows(m_wishes.run)
+                    ? " The run is kept as it was last saved. Press Train, or pick another device, to go on."
+                    : "";
+        }
         snapshot.blame = exitStatusOf(error);
         m_outlets.publish(std::move(snapshot));
     }
@@ -38,13 +51,13 @@ void Worker::follow(Wishes wishes) {
             if (!m_session) {
                 throw std::runtime_error("There is no run to save yet.");
             }
-            m_outlets.saved(project, m_session->save(project));
-            m_savedStep = m_session->run().step();
+            m_outlets.saved(project, m_log.copyTo(project));
         });
     }
     const Wishes before = std::exchange(m_wishes, std::move(wishes));
     if (m_wishes.run != before.run) {
-        dropRun();
+        dropRun(before.training);
+        m_log.setProject(m_wishes.project);
     }
     if (m_wishes.assignment != before.assignment) {
         m_assignment = m_wishes.assignment ? *m_wishes.assignment : Assignment();
@@ -66,12 +79,20 @@ void Worker::followRun(const Wishes& before) {
     const bool otherDevice = !before.device || before.device->id != device.id;
     const bool starts = !m_session && (m_wishes.run != before.run || otherDevice);
     if (starts) {
-        startRun(*m_wishes.opened, device);
+        announcePreparing();
+        // After a failure, the run goes on from where it was kept.
+        const Origin origin = m_log.knows(m_wishes.run) ? Origin{m_wishes.run} : m_wishes.origin;
+        startRun(device, m_wishes.opened->run && !m_log.knows(m_wishes.run)
+                             ? m_wishes.opened->run
+                             : m_log.fetch(origin, *m_wishes.opened));
     } else if (otherDevice) {
         attempt([&] { moveRun(device); }, "device");
     }
     if (!m_session) {
         return;
+    }
+    if (m_wishes.rewind) {
+        rewind(*m_wishes.rewind);
     }
     const std::uint64_t revision = m_session->run().revision();
     m_session->retune(m_wishes.settings);
@@ -87,6 +108,7 @@ void Worker::followRun(const Wishes& before) {
         m_pacer.restart(m_wishes.pace);
         m_marks.clear();
     }
+    m_log.watch(isTraining());
     publish();
 }
 
@@ -98,6 +120,7 @@ void Worker::changeByHand(const Wishes& before) {
     }
     if (m_wishes.opened->dataset != before.opened->dataset) {
         m_inspector->reattach();
+        m_doctor.reset();
     }
     for (const auto& change : m_wishes.changesByHand) {
         attempt([&] { change(run); });
@@ -168,7 +191,7 @@ void Worker::answer(const Question& question) {
         if (!m_session || m_session->run().diverged()) {
             throw std::runtime_error("There is no working network to ask. Mend it, and train it again.");
         }
-        question.answered(m_session->run().model().predict(m_session->backend().upload(question.samples)));
+        question.ask(*m_session);
     } catch (const std::exception& error) {
         question.failed(error);
     }
@@ -184,29 +207,55 @@ void Worker::announcePreparing() const {
     m_outlets.publish(std::move(snapshot));
 }
 
-void Worker::startRun(const Opened& opened, const Device& device) {
-    announcePreparing();
+void Worker::startRun(const Device& device, std::shared_ptr<const SavedRun> from) {
+    Opened opened{m_wishes.opened->design, m_wishes.opened->dataset, std::move(from)};
+    opened.design.training = m_wishes.settings;
     m_session = std::make_unique<Session>(backendFor(device), opened);
-    m_inspector.emplace(*m_session);
-    m_savedStep = m_session->run().step();
+    m_inspector.emplace(*m_session, m_inspectorsMemory);
+    m_log.attach(*m_session, m_wishes.run);
+}
+
+void Worker::rewind(Rewind wanted) {
+    std::shared_ptr<const SavedRun> earlier;
+    attempt([&] { earlier = m_log.rewound(wanted); });
+    if (earlier) {
+        const Device device = m_session->backend().device();
+        dropRun();
+        startRun(device, earlier);
+    }
+}
+
+void Worker::examine() {
+    // It takes a fiftieth of the time at most.
+    const Run& run = m_session->run();
+    const std::pair now(run.revision(), run.isOver());
+    const bool isDue = run.isOver() || m_sinceExamined.seconds() > std::max(1.0, 50 * m_secondsToExamine);
+    if (m_examined == now || !isDue || (m_wishes.assignment && !run.diverged())) {
+        return;
+    }
+    m_examined = now;
+    m_sinceExamined.restart();
+    attempt([&] {
+        const auto found = (m_doctor ? *m_doctor : m_doctor.emplace(m_session->backend(), run)).examine();
+        m_diagnosis = found ? std::make_shared<const Diagnosis>(*found) : nullptr;
+    });
+    m_secondsToExamine = m_sinceExamined.seconds();
 }
 
 void Worker::moveRun(const Device& device) {
     if (m_session->backend().device().id != device.id) {
         announcePreparing();
         m_session->moveTo(backendFor(device));
+        m_doctor.reset();
         m_inspector->reattach();
     }
 }
 
-void Worker::dropRun() {
-    constexpr double worthKeeping = 5;
-    if (m_session) {
-        const Run& run = m_session->run();
-        if (run.seconds() >= worthKeeping && run.step() > m_savedStep && !run.diverged()) {
-            attempt([&] { m_session->save(newRecoveryFile(m_session->startingDesign(), projectExtension)); });
-        }
-    }
+void Worker::dropRun(bool wasTraining) {
+    m_log.detach(wasTraining && m_session && !m_session->run().isOver());
+    m_doctor.reset();
+    m_diagnosis.reset();
+    m_examined.reset();
     m_inspector.reset();
     m_session.reset();
     m_results.reset();
@@ -219,7 +268,7 @@ bool Worker::isTraining() const {
 
 std::optional<double> Worker::secondsToWait() const {
     if (!isTraining()) {
-        return std::nullopt;
+        return m_log.isSettled() ? std::nullopt : std::optional(0.05);
     }
     const double toFrame = std::max(frameSeconds - m_sinceFrame.seconds(), 0.0);
     const double toStep = m_pacer.secondsToWait(toFrame);
@@ -228,6 +277,13 @@ std::optional<double> Worker::secondsToWait() const {
 
 void Worker::work() {
     if (!isTraining()) {
+        guarded([&] {
+            const std::int64_t number = m_session ? m_session->number() : 0;
+            m_log.watch(false);
+            if (m_session && m_session->number() != number) {
+                publish();
+            }
+        });
         return;
     }
     guarded([&] {
@@ -235,6 +291,7 @@ void Worker::work() {
         const std::uint64_t before = run.step();
         takeSteps(m_pacer.stepsDue());
         m_pacer.take(run.step() - before);
+        m_log.watch(isTraining());
         m_unpublished = m_unpublished || run.step() > before;
         // Bursts are shorter than frames, so a frame comes a little early rather than a burst late.
         if (run.isOver() || (m_unpublished && m_sinceFrame.seconds() >=
@@ -267,13 +324,17 @@ void Worker::publish() {
     measureSpeed(snapshot);
 
     snapshot.history = run.history();
+    snapshot.future = m_log.future();
+    snapshot.number = m_session->number();
+    examine();
+    snapshot.diagnosis = m_diagnosis;
     if (const auto now = m_pacer.isLimited() || !isTraining() ? run.peek() : std::nullopt) {
         snapshot.history.points.push_back(*now);
     }
     if (snapshot.state != State::Finished) {
         m_results.reset();
     } else if (!m_results) {
-        m_results = m_session->results();
+        m_results = m_session->results(false);
     }
     snapshot.results = m_results;
     if (!run.diverged()) {

@@ -3,6 +3,7 @@
 #include "studio/insight/inspector.h"
 #include "studio/pacer.h"
 #include "studio/refusal.h"
+#include "studio/run_log.h"
 #include "studio/wishes.h"
 
 #include <deque>
@@ -18,17 +19,18 @@ public:
         std::function<void(const Path& project, std::int64_t run)> saved;
         std::function<void(const Refusal&)> refused; ///< A save or a move that changed nothing.
         std::function<void(const Path& project, std::size_t step)> goalMet;
+        std::function<void(const Path& project)> kept;
     };
 
-    explicit Worker(Outlets outlets) : m_outlets(std::move(outlets)) {}
+    explicit Worker(Outlets outlets);
 
     void follow(Wishes wishes);
     /// One burst of steps, if any are due.
     void work();
     /// Nothing means that there is no work until the wishes change.
     [[nodiscard]] std::optional<double> secondsToWait() const;
-    /// Lets go of the run, keeping it in a recovery file if it was long and unsaved.
-    void dropRun();
+    /// Lets go of the run, which stays in its project.
+    void dropRun(bool wasTraining = false);
 
 private:
     /// Runs `action`. A failure ends the run and is published.
@@ -39,7 +41,9 @@ private:
     void answer(const Question& question);
 
     Backend& backendFor(const Device& device);
-    void startRun(const Opened& opened, const Device& device);
+    void startRun(const Device& device, std::shared_ptr<const SavedRun> from);
+    void rewind(Rewind wanted);
+    void examine();
     void moveRun(const Device& device);
     void announcePreparing() const;
     [[nodiscard]] bool isTraining() const;
@@ -57,11 +61,18 @@ private:
     Wishes m_wishes;
     std::map<const void*, Backend> m_backends;
     std::unique_ptr<Session> m_session;
+    RunLog m_log;
+    Inspector::Memory m_inspectorsMemory;
     std::optional<Inspector> m_inspector;
+    std::optional<Doctor> m_doctor;
+    std::shared_ptr<const Diagnosis> m_diagnosis;
+    std::optional<std::pair<std::uint64_t, bool>>
+        m_examined; ///< The run's revision, and whether it was over.
+    Stopwatch m_sinceExamined;
+    double m_secondsToExamine = 0;
     Assignment m_assignment;
     std::optional<Standing> m_standing;
     std::optional<Results> m_results;
-    std::uint64_t m_savedStep = 0;
 
     Pacer m_pacer;
     Stopwatch m_sinceFrame;

@@ -5,38 +5,47 @@
 #include <numeric>
 
 namespace epochscope {
-namespace {
 
-void addRegressionMetrics(Metrics& metrics, const std::vector<float>& answers, const DeviceSamples& data,
-                          const std::vector<Feature>& targets) {
-    const auto rows = static_cast<double>(data.count());
-    const double share = 1 / static_cast<double>(targets.size());
+void Tally::add(const Samples& samples, std::uint32_t row, std::span<const float> answers) {
+    ++m_rows;
+    if (m_encoding.classifies()) {
+        m_right += classOf(answers) == static_cast<unsigned>(samples.target(row)) ? 1 : 0;
+        return;
+    }
+    const double share = 1 / m_rows;
+    for (unsigned i = 0; i < m_targets.size(); ++i) {
+        Sums& sums = m_targets[i];
+        const double truth = samples.target(row, i);
+        const double distance = truth - sums.mean;
+        sums.errors += std::abs(answers[i] - truth);
+        sums.squaredErrors += (answers[i] - truth) * (answers[i] - truth);
+        sums.mean += distance * share;
+        sums.spread += distance * (truth - sums.mean);
+    }
+}
+
+Metrics Tally::metrics() const {
+    Metrics metrics;
+    if (m_encoding.classifies()) {
+        metrics.accuracy = m_right / m_rows;
+        return metrics;
+    }
+    const double share = 1 / static_cast<double>(m_targets.size());
+    // An image's corner may hardly ever vary, so its pixels share one spread.
+    const bool pools = m_encoding.replicates && !m_encoding.imageShape.empty();
+    const double pooled = share * std::transform_reduce(m_targets.begin(), m_targets.end(), 0.0, std::plus{},
+                                                        std::mem_fn(&Sums::spread));
     double absolute = 0;
     double rootSquared = 0;
     double explained = 0;
     double relative = 0;
-    for (std::size_t target = 0; target < targets.size(); ++target) {
-        const auto truth = [&](std::size_t i) -> double {
-            return data.samples().targets[data.rows()[i] * targets.size() + target];
-        };
-        double mean = 0;
-        for (std::size_t i = 0; i < data.count(); ++i) {
-            mean += truth(i);
-        }
-        mean /= rows;
-        double errors = 0;
-        double squares = 0;
-        double variance = 0;
-        for (std::size_t i = 0; i < data.count(); ++i) {
-            const double error = answers[i * targets.size() + target] - truth(i);
-            errors += std::abs(error) / rows;
-            squares += error * error / rows;
-            variance += std::pow(truth(i) - mean, 2) / rows;
-        }
-        absolute += share * errors * targets[target].deviation;
-        rootSquared += share * std::sqrt(squares) * targets[target].deviation;
-        explained += share * (1 - squares / variance);
-        relative += share * errors / std::sqrt(variance);
+    for (std::size_t i = 0; i < m_targets.size(); ++i) {
+        const Sums& sums = m_targets[i];
+        const double spread = pools ? pooled : sums.spread;
+        absolute += share * sums.errors / m_rows * m_encoding.targets[i].deviation;
+        rootSquared += share * std::sqrt(sums.squaredErrors / m_rows) * m_encoding.targets[i].deviation;
+        explained += share * (1 - sums.squaredErrors / spread);
+        relative += share * sums.errors / std::sqrt(spread * m_rows);
     }
     metrics.meanAbsoluteError = absolute;
     metrics.rootMeanSquaredError = rootSquared;
@@ -44,20 +53,41 @@ void addRegressionMetrics(Metrics& metrics, const std::vector<float>& answers, c
         metrics.rSquared = explained;
         metrics.errorOverDeviation = relative;
     }
+    return metrics;
 }
 
-} // namespace
+void forEachAnswer(Model& model, const DeviceSamples& data,
+                   const std::function<void(std::uint32_t, std::span<const float>)>& take) {
+    const std::size_t outputs = model.network().outputs();
+    const std::size_t most = std::max<std::size_t>((1U << 22U) / outputs, 1);
+    for (std::size_t first = 0; first < data.count(); first += most) {
+        const auto rows = std::span(data.rows()).subspan(first, std::min(most, data.count() - first));
+        const auto answers =
+            model.predict(rows.size() == data.count() ? data : data.part({rows.begin(), rows.end()}));
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            take(rows[i], std::span(answers).subspan(i * outputs, outputs));
+        }
+    }
+}
 
 Metrics measureMetrics(Model& model, const DeviceSamples& data, const Encoding& encoding) {
     const Score score = model.evaluate(data);
     Metrics metrics;
-    metrics.loss = score.loss();
     if (encoding.classifies()) {
         metrics.accuracy = score.measure();
     } else {
-        addRegressionMetrics(metrics, model.predict(data), data, encoding.targets);
+        Tally tally(encoding);
+        forEachAnswer(model, data,
+                      [&](std::uint32_t row, auto answers) { tally.add(data.samples(), row, answers); });
+        metrics = tally.metrics();
     }
+    metrics.loss = score.loss();
     return metrics;
+}
+
+double measureScale(const Encoding& encoding) {
+    const bool hasOneUnit = encoding.targets.size() == 1 || !encoding.imageShape.empty();
+    return encoding.classifies() ? 100 : (hasOneUnit ? encoding.targets[0].deviation : 1);
 }
 
 unsigned classOf(std::span<const float> answers) {

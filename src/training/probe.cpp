@@ -23,12 +23,10 @@ TrainingSettings settingsOfCopy(const Run& run) {
 }
 
 std::vector<float> targetsOf(const Samples& samples, std::uint32_t row, const Network& network) {
-    const auto stored =
-        std::span(samples.targets).subspan(std::size_t{row} * samples.targetWidth, samples.targetWidth);
-    std::vector<float> targets(stored.begin(), stored.end());
+    std::vector<float> targets = samples.targetsOf(row);
     if (network.classifies && network.outputs() > 1) {
         targets.assign(network.outputs(), 0);
-        targets[static_cast<std::size_t>(stored[0])] = 1;
+        targets[static_cast<std::size_t>(samples.target(row))] = 1;
     }
     return targets;
 }

@@ -5,19 +5,18 @@
 
 namespace epochscope {
 
-double rateAt(const TrainingSettings& settings, std::uint64_t step, std::uint64_t totalSteps) {
+double shareOfRate(RateSchedule schedule, std::uint64_t step, std::uint64_t totalSteps) {
     const auto now = static_cast<double>(step);
     const auto total = static_cast<double>(totalSteps);
-    if (settings.schedule == RateSchedule::Step) {
-        return settings.rate * (now >= 0.75 * total ? 0.01 : (now >= 0.5 * total ? 0.1 : 1));
+    if (schedule == RateSchedule::Step) {
+        return now >= 0.75 * total ? 0.01 : (now >= 0.5 * total ? 0.1 : 1);
     }
-    if (settings.schedule == RateSchedule::Cosine) {
+    if (schedule == RateSchedule::Cosine) {
         const double warmUp = std::floor(total / 20);
-        return settings.rate *
-               (now < warmUp ? (now + 1) / warmUp
-                             : (1 + std::cos(std::numbers::pi * (now - warmUp) / (total - warmUp))) / 2);
+        return now < warmUp ? (now + 1) / warmUp
+                            : (1 + std::cos(std::numbers::pi * (now - warmUp) / (total - warmUp))) / 2;
     }
-    return settings.rate;
+    return 1;
 }
 
 } // namespace epochscope

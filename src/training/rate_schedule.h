@@ -4,7 +4,10 @@
 
 namespace epochscope {
 
-/// The learning rate of `step`, counted from 0, in a run of `totalSteps`.
-double rateAt(const TrainingSettings& settings, std::uint64_t step, std::uint64_t totalSteps);
+/// How much of the learning rate is used at `step`, counted from 0, in a run of `totalSteps`.
+double shareOfRate(RateSchedule schedule, std::uint64_t step, std::uint64_t totalSteps);
+inline double rateAt(const TrainingSettings& settings, std::uint64_t step, std::uint64_t totalSteps) {
+    return settings.rate * shareOfRate(settings.schedule, step, totalSteps);
+}
 
 } // namespace epochscope

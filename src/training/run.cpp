@@ -1,6 +1,7 @@
 #include "training/run.h"
 
 #include "network/initial_weights.h"
+#include "training/metrics.h"
 #include "training/rate_schedule.h"
 
 #include <fmt/core.h>
@@ -18,6 +19,12 @@ Reading readingOf(const Score& score) {
 
 bool isFinite(const HistoryPoint& point) {
     return std::isfinite(point.training.loss) && (!point.validation || std::isfinite(point.validation->loss));
+}
+
+std::vector<Model*> modelsOf(std::span<const Run* const> runs) {
+    std::vector<Model*> models(runs.size());
+    std::ranges::transform(runs, models.begin(), [](const Run* run) { return &run->model(); });
+    return models;
 }
 
 /// A first layer of radial functions starts with its centres on training samples.
@@ -53,27 +60,58 @@ std::vector<float> classWeightsFor(const Dataset& dataset, const TrainingSetting
     return weights;
 }
 
-Run::Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network,
+Run::Run(std::shared_ptr<const Dataset> dataset, Placed placed)
+    : m_dataset(std::move(dataset)), m_placed(std::move(placed)), m_cadence(cadence()) {}
+
+Run::Run(Backend& backend, const std::shared_ptr<const Dataset>& dataset, const Network& network,
          TrainingSettings settings, std::vector<float> firstWeights)
-    : m_dataset(std::move(dataset)), m_placed(place(backend, network, settings)), m_cadence(cadence()) {
-    if (firstWeights.empty()) {
-        firstWeights = initialWeights(network, settings.initialization, settings.seed);
-        placeCentres(firstWeights, model().nodes().front(), *m_dataset, settings.seed);
-    }
-    model().load({.weights = std::move(firstWeights)});
-    record(true);
+    : Run(dataset, std::move(place(backend, *dataset, network, {settings}).front())) {
+    start(std::move(firstWeights));
+    record(std::array{this}, true);
 }
 
-Run::Placed Run::place(Backend& backend, const Network& network, TrainingSettings settings) const {
-    const Split& split = m_dataset->split;
-    settings.batch = std::min(settings.batch, static_cast<unsigned>(split.training.size()));
-    auto model = backend.createModel(network, settings);
-    if (const auto weights = classWeightsFor(*m_dataset, settings); !weights.empty()) {
-        model->setClassWeights(weights);
+std::vector<Run> Run::flock(Backend& backend, const std::shared_ptr<const Dataset>& dataset,
+                            const Network& network, std::vector<TrainingSettings> settings) {
+    std::vector<Run> runs;
+    std::vector<Run*> all;
+    runs.reserve(settings.size());
+    for (Placed& placed : place(backend, *dataset, network, std::move(settings))) {
+        all.push_back(&runs.emplace_back(Run(dataset, std::move(placed))));
+        runs.back().start({});
     }
-    const DeviceSamples all = backend.upload(m_dataset->samples);
-    return {std::move(model), all.part(split.training), all.part(spreadOf(split.training, maxProbeRows)),
-            split.validation.empty() ? std::nullopt : std::optional(all.part(split.validation))};
+    record(all, true);
+    return runs;
+}
+
+void Run::start(std::vector<float> firstWeights) {
+    if (firstWeights.empty()) {
+        firstWeights = initialWeights(model().network(), settings().initialization, settings().seed);
+        placeCentres(firstWeights, model().nodes().front(), *m_dataset, settings().seed);
+    }
+    model().load({.weights = std::move(firstWeights)});
+}
+
+std::vector<Run::Placed> Run::place(Backend& backend, const Dataset& dataset, const Network& network,
+                                    std::vector<TrainingSettings> settings) {
+    const Split& split = dataset.split;
+    for (TrainingSettings& own : settings) {
+        own.batch = std::min(own.batch, static_cast<unsigned>(split.training.size()));
+    }
+    auto models = backend.createFlock(network, settings);
+    const auto weights = classWeightsFor(dataset, settings.front());
+    const DeviceSamples all = backend.upload(dataset.samples);
+    const DeviceSamples training = all.part(split.training);
+    const DeviceSamples probe = all.part(spreadOf(split.training, maxProbeRows));
+    const auto validation =
+        split.validation.empty() ? std::nullopt : std::optional(all.part(split.validation));
+    std::vector<Placed> placed;
+    for (auto& model : models) {
+        if (!weights.empty()) {
+            model->setClassWeights(weights);
+        }
+        placed.push_back({std::move(model), training, probe, validation});
+    }
+    return placed;
 }
 
 Cadence Run::cadence() const {
@@ -89,32 +127,40 @@ std::uint64_t Run::samplesSeen() const {
     return step() / stepsInEpoch() * m_placed.training.count() + step() % stepsInEpoch() * settings().batch;
 }
 
-void Run::advance(std::uint64_t maxSteps) {
-    if (isOver() || maxSteps == 0) {
+void Run::advance(Flock flock, std::uint64_t maxSteps) {
+    if (std::ranges::all_of(flock, &Run::isOver) || maxSteps == 0) {
         return;
     }
-    const std::uint64_t first = step();
-    const std::uint64_t total = totalSteps();
-    const Cadence::Stop stop = m_cadence.nextAfter(first);
+    Run& leader = *flock.front();
+    const std::uint64_t first = leader.step();
+    const std::uint64_t total = leader.totalSteps();
+    const Cadence::Stop stop = leader.m_cadence.nextAfter(first);
     const Stopwatch clock;
-    std::vector<double> rates(std::min({maxSteps, m_bursts.steps(), stop.step - first, total - first}));
-    for (std::size_t i = 0; i < rates.size(); ++i) {
-        rates[i] = rateAt(settings(), first + i, total);
+    std::vector<double> shares(
+        std::min({maxSteps, leader.m_bursts.steps(), stop.step - first, total - first}));
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        shares[i] = shareOfRate(leader.settings().schedule, first + i, total);
     }
-    const auto scores = model().train(m_placed.training, rates);
-    m_bursts.record(rates.size(), clock.seconds());
-    m_seconds += clock.seconds();
-    considerSpecializing();
+    const auto scores = Model::train(modelsOf(flock), leader.m_placed.training, shares);
+    const double seconds = clock.seconds();
+    leader.m_bursts.record(shares.size(), seconds);
+    for (std::size_t seat = 0; seat < flock.size(); ++seat) {
+        flock[seat]->m_seconds += seconds;
+        flock[seat]->m_secondsInSteps += seconds;
+        flock[seat]->addScores(scores[seat]);
+    }
+    leader.considerSpecializing();
+    if (leader.step() == stop.step || leader.step() == total) {
+        record(flock, stop.validates || leader.step() == total);
+    }
+}
 
+void Run::addScores(std::span<const Score> scores) {
     for (std::size_t i = 0; i < scores.size(); ++i) {
-        if (!std::isfinite(scores[i].lossSum)) {
-            fail(first + i + 1);
-            return;
+        if (!std::isfinite(scores[i].lossSum) && !diverged()) {
+            fail(step() - scores.size() + i + 1);
         }
         m_sinceLastPoint += scores[i];
-    }
-    if (step() == stop.step || step() == total) {
-        record(stop.validates || step() == total);
     }
 }
 
@@ -139,21 +185,41 @@ HistoryPoint Run::score() const {
     return measure(true, true);
 }
 
-HistoryPoint Run::measure(bool validates, bool exact) const {
+std::vector<HistoryPoint> Run::measure(std::span<const Run* const> flock, bool validates, bool exact) {
+    const Run& leader = *flock.front();
     // A large set is not scored again: the batches' own scores stand in for it.
-    exact = exact || m_sinceLastPoint.rows == 0 || isCheapToScore();
-    HistoryPoint point{
-        step(), m_seconds, readingOf(exact ? model().evaluate(m_placed.probe) : m_sinceLastPoint), {}};
-    if (validates && m_placed.validation) {
-        point.validation = readingOf(model().evaluate(*m_placed.validation));
+    exact = exact || leader.m_sinceLastPoint.rows == 0 || leader.isCheapToScore();
+    validates = validates && leader.m_placed.validation;
+    const auto models = modelsOf(flock);
+    const auto training = exact ? Model::evaluate(models, leader.m_placed.probe) : std::vector<Score>();
+    const auto validation =
+        validates ? Model::evaluate(models, *leader.m_placed.validation) : std::vector<Score>();
+    std::vector<HistoryPoint> points(flock.size());
+    for (std::size_t seat = 0; seat < flock.size(); ++seat) {
+        const Run& run = *flock[seat];
+        points[seat] = {run.step(), run.m_seconds, readingOf(exact ? training[seat] : run.m_sinceLastPoint),
+                        validates ? std::optional(readingOf(validation[seat])) : std::nullopt};
     }
-    return point;
+    return points;
 }
 
-void Run::record(bool validates) {
+void Run::record(Flock flock, bool validates) {
     const Stopwatch clock;
-    const HistoryPoint point = measure(validates);
+    const auto points = measure(flock, validates);
+    for (std::size_t seat = 0; seat < flock.size(); ++seat) {
+        flock[seat]->record(points[seat]);
+    }
+    const double seconds = clock.seconds();
+    for (Run* run : flock) {
+        run->m_seconds += seconds;
+    }
+}
+
+void Run::record(const HistoryPoint& point) {
     m_sinceLastPoint = {};
+    if (diverged()) {
+        return;
+    }
     // The last step's update is not yet in any batch's score.
     if (isFinite(point) && (step() < totalSteps() || point.validation || isFinite(measure(false)))) {
         m_history.points.push_back(point);
@@ -163,25 +229,23 @@ void Run::record(bool validates) {
     } else {
         fail(step());
     }
-    m_seconds += clock.seconds();
 }
 
 void Run::keepBest(const Reading& validation) {
-    m_keptStep.reset();
+    m_wentBack = false;
     const bool classifies = model().network().classifies;
     // Accuracy is no guide where rare classes are meant to count as much as common ones.
     if (settings().keep == Keep::Last || (classifies && settings().classWeights == ClassWeights::Balanced)) {
         m_best.reset();
         return;
     }
-    const auto errorOf = [&](const Reading& reading) {
-        return classifies ? 1 - reading.measure : reading.measure;
-    };
-    if (!m_best || errorOf(validation) <= errorOf(m_best->first)) {
-        m_best = {validation, model().save()};
+    if (!m_best || errorOf(validation, classifies) <= errorOf(m_best->validation, classifies)) {
+        m_best = {step(), validation};
+        model().setAside();
     } else if (step() == totalSteps()) {
-        ModelState best = m_best->second;
-        m_keptStep = std::exchange(best.step, step());
+        ModelState best = model().savedAside();
+        best.step = step();
+        m_wentBack = true;
         model().load(best);
     }
 }
@@ -229,7 +293,11 @@ void Run::retune(const TrainingSettings& wanted) {
 }
 
 void Run::replace(Backend& backend, const TrainingSettings& settings) {
-    Placed moved = place(backend, model().network(), settings);
+    Placed moved = std::move(place(backend, *m_dataset, model().network(), {settings}).front());
+    if (m_best) {
+        moved.model->load(model().savedAside());
+        moved.model->setAside();
+    }
     moved.model->load(model().save());
     moved.model->freeze(m_switches.frozenLayers);
     m_placed = std::move(moved);
@@ -242,14 +310,31 @@ void Run::moveTo(Backend& backend) {
     markEdit("device", backend.device().name);
 }
 
-void Run::restore(const ModelState& state, History history, Switches switches) {
-    model().load(state);
-    m_switches = std::move(switches);
+RunState Run::state() const {
+    return {m_history,
+            model().save(),
+            m_switches,
+            {m_seconds, m_sinceLastPoint, m_best, keptStep().has_value()},
+            m_best ? model().savedAside() : ModelState()};
+}
+
+void Run::restore(const RunState& state) {
+    if (state.bookmark.best) {
+        model().load(state.bestModel);
+        model().setAside();
+    }
+    model().load(state.model);
+    m_switches = state.switches;
     model().freeze(m_switches.frozenLayers);
-    m_history = std::move(history);
-    m_best.reset();
-    m_seconds = m_history.points.empty() ? 0 : m_history.points.back().seconds;
-    m_sinceLastPoint = {};
+    m_history = state.history;
+    m_seconds = state.bookmark.seconds;
+    m_sinceLastPoint = state.bookmark.sinceLastPoint;
+    m_best = state.bookmark.best;
+    m_wentBack = m_best && state.bookmark.wentBack;
+    m_failure.clear();
+    if (m_history.points.empty()) {
+        remeasure();
+    }
 }
 
 } // namespace epochscope

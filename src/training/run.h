@@ -4,9 +4,8 @@
 #include "samples/dataset.h"
 #include "training/burst_sizer.h"
 #include "training/cadence.h"
-#include "training/history.h"
+#include "training/run_state.h"
 #include "training/stopwatch.h"
-#include "training/switches.h"
 
 namespace epochscope {
 
@@ -14,18 +13,29 @@ namespace epochscope {
 class Run {
 public:
     /// Without `firstWeights`, the settings decide them.
-    Run(Backend& backend, std::shared_ptr<const Dataset> dataset, const Network& network,
+    Run(Backend& backend, const std::shared_ptr<const Dataset>& dataset, const Network& network,
         TrainingSettings settings, std::vector<float> firstWeights = {});
 
+    /// Runs that share their launches, and so advance only together. Each ends on the weights that it would
+    /// have alone. Their settings must be able to `flockTogether`.
+    static std::vector<Run> flock(Backend& backend, const std::shared_ptr<const Dataset>& dataset,
+                                  const Network& network, std::vector<TrainingSettings> settings);
+    /// All runs of a flock in their order, or any one run.
+    using Flock = std::span<Run* const>;
+    static void advance(Flock flock, std::uint64_t maxSteps = UINT64_MAX);
+
     /// Takes one burst of at most `maxSteps`. How a run is cut into bursts changes no result.
-    void advance(std::uint64_t maxSteps = UINT64_MAX);
+    void advance(std::uint64_t maxSteps = UINT64_MAX) { advance(std::array{this}, maxSteps); }
 
     /// Takes over the live settings of `wanted`, from the next step on.
     void retune(const TrainingSettings& wanted);
     /// Goes on with the same weights on another device. If that fails, nothing changes.
     void moveTo(Backend& backend);
-    /// Goes on from a saved state.
-    void restore(const ModelState& state, History history, Switches switches = {});
+    [[nodiscard]] RunState state() const;
+    void restore(const RunState& state);
+
+    /// Notes in the history what holds from now on.
+    void markEdit(const std::string& key, const std::string& value);
 
     // Changes by hand. Each is marked in the history.
     /// Weights by their place. Those of a neuron that is off take effect once it is on.
@@ -57,13 +67,16 @@ public:
     [[nodiscard]] std::uint64_t samplesSeen() const;
     /// The step whose weights a finished run went back to, if it did.
     [[nodiscard]] std::optional<std::uint64_t> keptStep() const {
-        return isOver() ? m_keptStep : std::nullopt;
+        return isOver() && m_wentBack ? std::optional(m_best.value().step) : std::nullopt;
     }
     [[nodiscard]] double seconds() const { return m_seconds; }
+    /// Without scoring, and without the time before it was restored.
+    [[nodiscard]] double secondsInSteps() const { return m_secondsInSteps; }
     [[nodiscard]] const History& history() const { return m_history; }
     [[nodiscard]] const TrainingSettings& settings() const { return m_placed.model->settings(); }
     [[nodiscard]] const Dataset& dataset() const { return *m_dataset; }
 
+    [[nodiscard]] const std::shared_ptr<const Dataset>& sharedDataset() const { return m_dataset; }
     [[nodiscard]] Model& model() const { return *m_placed.model; }
     [[nodiscard]] const DeviceSamples& trainingPart() const { return m_placed.training; }
     [[nodiscard]] const std::optional<DeviceSamples>& validationPart() const { return m_placed.validation; }
@@ -77,18 +90,26 @@ private:
         std::optional<DeviceSamples> validation;
     };
 
-    [[nodiscard]] Placed place(Backend& backend, const Network& network, TrainingSettings settings) const;
+    Run(std::shared_ptr<const Dataset> dataset, Placed placed);
+    static std::vector<Placed> place(Backend& backend, const Dataset& dataset, const Network& network,
+                                     std::vector<TrainingSettings> settings);
+    void start(std::vector<float> firstWeights);
     [[nodiscard]] Cadence cadence() const;
     void considerSpecializing();
     [[nodiscard]] bool isCheapToScore() const;
-    [[nodiscard]] HistoryPoint measure(bool validates, bool exact = false) const;
+    static std::vector<HistoryPoint> measure(std::span<const Run* const> flock, bool validates,
+                                             bool exact = false);
+    [[nodiscard]] HistoryPoint measure(bool validates, bool exact = false) const {
+        return measure(std::array{this}, validates, exact).front();
+    }
+    void addScores(std::span<const Score> scores);
     void replace(Backend& backend, const TrainingSettings& settings);
     void rewriteWeights(const std::map<std::uint64_t, float>& weights);
     void markChangeByHand(const std::string& key, const std::string& value);
-    void record(bool validates);
+    static void record(Flock flock, bool validates);
+    void record(const HistoryPoint& point);
     void keepBest(const Reading& validation);
     void fail(std::uint64_t atStep);
-    void markEdit(const std::string& key, const std::string& value);
 
     std::shared_ptr<const Dataset> m_dataset;
     Placed m_placed;
@@ -98,8 +119,9 @@ private:
     Score m_sinceLastPoint;
     double m_seconds = 0;
     std::string m_failure;
-    std::optional<std::pair<Reading, ModelState>> m_best;
-    std::optional<std::uint64_t> m_keptStep;
+    double m_secondsInSteps = 0;
+    std::optional<Best> m_best; ///< Its state is set aside in the model.
+    bool m_wentBack = false;
     Switches m_switches;
     std::uint64_t m_changesByHand = 0;
     Stopwatch m_sinceChangeByHand;

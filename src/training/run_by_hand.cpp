@@ -16,7 +16,7 @@ void Run::markChangeByHand(const std::string& key, const std::string& value) {
     m_sinceChangeByHand.restart();
     ++m_changesByHand;
     m_best.reset();
-    m_keptStep.reset();
+    m_wentBack = false;
 }
 
 void Run::rewriteWeights(const std::map<std::uint64_t, float>& weights) {
@@ -70,7 +70,7 @@ void Run::changeData(Backend& backend, std::shared_ptr<const Dataset> dataset, u
 void Run::remeasure() {
     std::erase_if(m_history.points, [&](const HistoryPoint& point) { return point.step == step(); });
     m_sinceLastPoint = {};
-    record(true);
+    record(std::array{this}, true);
 }
 
 } // namespace epochscope

@@ -1,6 +1,7 @@
 #include "workflow/data_loading.h"
 
 #include "readers/csv_table.h"
+#include "samples/aircraft.h"
 #include "samples/drawn.h"
 #include "samples/generators.h"
 
@@ -20,7 +21,24 @@ Path pathOf(const DataSource& source) {
     return file;
 }
 
+/// What goes without saying for a generated source.
+DataSettings withOwnRules(DataSettings settings) {
+    if (settings.source == Source::Aircraft && settings.groups.empty()) {
+        settings.groups = {"layout"};
+        settings.columns.try_emplace("layout", ColumnChoice{Role::Ignored});
+    }
+    if (settings.source == Source::Airframes && settings.task == Task::Automatic) {
+        settings.task = Task::Replicate;
+    }
+    return settings;
+}
+
 Dataset prepare(RawData raw, DataSource& source, bool chooseValidation) {
+    if (isDrawn(source.source) && (source.folds > 0 || source.task == Task::Replicate)) {
+        throw InputError(
+            "Painted points cannot be replicated or cut into folds. Use generated points or a table.",
+            "folds");
+    }
     if (isDrawn(source.source)) {
         return prepareDrawn(source);
     }
@@ -30,7 +48,7 @@ Dataset prepare(RawData raw, DataSource& source, bool chooseValidation) {
         const std::uint32_t rows = table != nullptr ? table->rows() : std::get<Images>(raw).pixels.rows;
         source.validation = rows >= plentyOfRows ? 0.1 : 0.2;
     }
-    return table != nullptr ? prepareDataset(*table, source)
+    return table != nullptr ? prepareDataset(*table, withOwnRules(source))
                             : prepareDataset(std::get<Images>(std::move(raw)), source);
 }
 
@@ -43,10 +61,16 @@ bool isFolder(const Path& path) {
 Found readSource(const DataSource& source, const Progress& progress) {
     validateSettings<DataSettings>(source);
     if (isStoredApart(source.source)) {
-        return readData(pathOf(source), {.settings = source, .progress = progress});
+        return readData(pathOf(source),
+                        {.settings = source,
+                         .targets = source.task == Task::Replicate ? Targets::Skipped : Targets::Wanted,
+                         .progress = progress});
     }
     if (source.source == Source::Shapes) {
         return {generateShapes(source)};
+    }
+    if (source.source == Source::Aircraft || source.source == Source::Airframes) {
+        return {source.source == Source::Aircraft ? generateAircraft(source) : generateAirframes(source)};
     }
     if (source.source == Source::Table) {
         return {parseTable(source.table, progress)};
@@ -71,7 +95,12 @@ Dataset loadDataset(DataSource& source, const Progress& progress, bool chooseVal
 
 Encoded loadSamples(const Path& data, const DataSource& trainedOn, const Encoding& encoding, Targets targets,
                     const Progress& progress) {
-    Request request{trainedOn, targets, true, encoding.imageShape, encoding.imageShape.empty(), progress};
+    Request request{trainedOn,
+                    encoding.replicates ? Targets::Skipped : targets,
+                    true,
+                    encoding.imageShape,
+                    encoding.imageShape.empty(),
+                    progress};
     request.settings.sheet = data == trainedOn.file ? trainedOn.sheet : 1;
     Found found = readData(data, request);
     return aboutFile(data, [&] {
@@ -92,6 +121,25 @@ Path fashionMnistFolder() {
             "source");
     }
     return toPath(folder);
+}
+
+QString className(const DataSource& source, const Encoding& encoding, std::size_t label) {
+    static const QStringList clothes{QObject::tr("T-shirt"), QObject::tr("Trouser"), QObject::tr("Pullover"),
+                                     QObject::tr("Dress"),   QObject::tr("Coat"),    QObject::tr("Sandal"),
+                                     QObject::tr("Shirt"),   QObject::tr("Sneaker"), QObject::tr("Bag"),
+                                     QObject::tr("Boot")};
+    const bool isFashion =
+        source.source == Source::FashionMnist && std::ssize(encoding.classes) == clothes.size();
+    return isFashion ? clothes[static_cast<qsizetype>(label)]
+                     : QString::fromStdString(encoding.classes[label]).simplified();
+}
+
+std::vector<std::string> classNames(const DataSource& source, const Encoding& encoding) {
+    std::vector<std::string> names(encoding.classes.size());
+    for (std::size_t label = 0; label < names.size(); ++label) {
+        names[label] = className(source, encoding, label).toStdString();
+    }
+    return names;
 }
 
 std::string dataName(const DataSource& source) {

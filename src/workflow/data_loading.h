@@ -20,6 +20,9 @@ Encoded loadSamples(const Path& data, const DataSource& trainedOn, const Encodin
 /// Where Fashion-MNIST is installed. Throws an InputError that says how to get it if it is not.
 Path fashionMnistFolder();
 
+/// The name to show for a class. Fashion-MNIST's files have only numbers.
+QString className(const DataSource& source, const Encoding& encoding, std::size_t label);
+std::vector<std::string> classNames(const DataSource& source, const Encoding& encoding);
 /// "iris" for iris.csv, or the name of a built-in source.
 std::string dataName(const DataSource& source);
 

@@ -13,6 +13,12 @@ namespace {
 
 std::vector<Layer> layersFor(const Encoding& encoding, std::uint32_t rows) {
     const Shape input = encoding.inputShape();
+    if (encoding.replicates) {
+        const unsigned wide = input.count() < 32 ? 64 : 256;
+        return {{wide, Activation::Gelu},
+                {std::clamp(input.count() / 4, 1U, 32U), Activation::Gelu},
+                {wide, Activation::Gelu}};
+    }
     if (!input.isImage() || std::min(input.height, input.width) < 8) {
         return parseLayers(rows < 100 ? "64,64" : "256,256", Activation::Gelu);
     }
@@ -35,14 +41,14 @@ unsigned epochsFor(const Network& network, std::uint32_t rows, unsigned batch, b
     }
     const bool isImage = network.inputShape().isImage();
     const double affordable = (isImage ? 1.5e12 : 3e11) / static_cast<double>(network.multiplyAdds()) / rows;
-    return std::max(static_cast<unsigned>(std::clamp(affordable, 5.0, isImage ? 100.0 : 300.0)), fewest);
+    // A smooth function keeps getting closer for many more steps than a small table has in 300 epochs.
+    const double forSmooth =
+        network.classifies ? 0 : 30'000.0 / static_cast<double>(stepsPerEpoch(rows, batch));
+    const double most = isImage ? 100 : std::clamp(std::round(forSmooth / 100) * 100, 300.0, 1000.0);
+    return std::max(static_cast<unsigned>(std::clamp(affordable, 5.0, most)), fewest);
 }
 
 } // namespace
-
-double defaultRate(Optimizer optimizer) {
-    return optimizer == Optimizer::Sgd || optimizer == Optimizer::Nesterov ? 0.02 : 0.002;
-}
 
 Loss defaultLoss(bool classifies) {
     return classifies ? Loss::CrossEntropy : Loss::Mse;
@@ -56,29 +62,34 @@ Design designFor(const DataSource& source, const Dataset& dataset, const Json& w
     const Encoding& encoding = dataset.encoding;
     const auto rows = static_cast<std::uint32_t>(dataset.split.training.size());
     const bool isOwn = source.source == Source::File;
+    const bool replicatesPixels = encoding.replicates && !dataset.samples->bytes.empty();
     Design design;
     design.title = isOwn ? dataName(source) : describe(source.source).label;
-    design.hidden = isOwn ? layersFor(encoding, rows)
-                          : parseLayers(encoding.inputCount() > 100 ? "256,128" : "64,64", Activation::Relu);
+    design.hidden = isOwn || encoding.replicates
+                        ? layersFor(encoding, rows)
+                        : parseLayers(encoding.inputCount() > 100 ? "256,128" : "64,64", Activation::Relu);
     TrainingSettings& training = design.training;
-    training.batch = rows > 5000 ? 128 : 32;
+    training.batch = rows > 5000 ? (encoding.replicates ? 64 : 128) : 32;
     training.schedule = RateSchedule::Cosine;
-    training.loss = defaultLoss(encoding.classifies());
+    training.loss = replicatesPixels ? Loss::Huber : defaultLoss(encoding.classifies());
     training.keep = isOwn ? Keep::Best : Keep::Last;
-    const bool isChosen = isOwn && !wanted.contains("layers");
+    const bool isChosen = isOwn && !encoding.replicates && !wanted.contains("layers");
     const Shape input = encoding.inputShape();
     if (isChosen) {
         training.optimizer = Optimizer::AdamW;
         training.shift = input.isImage() ? std::min(encoding.imageShape[0], encoding.imageShape[1]) / 16 : 0;
     }
+    if (wanted.contains("layers") && !encoding.replicates) {
+        setActivations(design.hidden, Activation::Relu);
+    }
     applyJson(wanted, design);
-
     training.epochs = epochsFor(networkOf(design, encoding), rows, training.batch, isChosen);
     training.rate = defaultRate(training.optimizer);
     // A chosen network is large for most tables, and strong decay keeps it from learning their noise.
     const double decay = isChosen && !input.isImage() ? 0.3 : 0.01;
     training.l2 = training.optimizer == Optimizer::AdamW ? decay : 0;
-    design.output = defaultOutput(training.loss, encoding.classifies());
+    design.output =
+        replicatesPixels ? Activation::Sigmoid : defaultOutput(training.loss, encoding.classifies());
     applyJson(wanted, design);
     design.data = source;
     if (design.lesson && !design.lesson->helps) {
@@ -89,8 +100,8 @@ Design designFor(const DataSource& source, const Dataset& dataset, const Json& w
 
 Network networkOf(const Design& design, const Encoding& encoding) {
     const Shape input = encoding.inputShape();
-    Network network{input.count(),         design.hidden, design.training.loss,
-                    encoding.classifies(), input.height,  input.width};
+    Network network{input.count(), design.hidden, design.training.loss, encoding.classifies(),
+                    input.height,  input.width,   encoding.replicates};
     const bool yesOrNo = encoding.classes.size() == 2 &&
                          (network.loss == Loss::BinaryCrossEntropy || network.loss == Loss::Perceptron);
     const std::size_t outputs =

@@ -9,7 +9,6 @@ namespace epochscope {
 /// a wanted value follows it: the rate on the optimiser, and the output activation on the loss.
 Design designFor(const DataSource& source, const Dataset& dataset, const Json& wanted);
 
-double defaultRate(Optimizer optimizer);
 Loss defaultLoss(bool classifies);
 Activation defaultOutput(Loss loss, bool classifies);
 

@@ -36,7 +36,7 @@ bool isExcused(const Lesson& lesson, const std::string& control, const Json& bef
 }
 
 std::optional<std::string> brokenLock(const Design& lesson, const SavedRun& run) {
-    const auto& edits = run.history.edits;
+    const auto& edits = run.state.history.edits;
     for (std::size_t count = 0; count <= edits.size(); ++count) {
         if (auto broken = brokenLock(*lesson.lesson, lesson, withEdits(run, count))) {
             return broken;

@@ -55,16 +55,16 @@ std::string reportCsv(const lab::Report& report) {
 
 std::string reportText(const lab::Report& report, bool withCurves) {
     std::string text;
-    for (const lab::Plot& plot : report.plots) {
-        if (plot.kind != lab::Plot::Kind::Curves) {
+    for (const Plot& plot : report.plots) {
+        if (plot.kind != Plot::Kind::Curves) {
             text += plot.title + '\n';
-            for (const lab::Entry& entry : plot.entries) {
+            for (const Entry& entry : plot.entries) {
                 text += entry.text.empty() ? fmt::format("  {}:\n", entry.label)
                                            : fmt::format("    {:<24} {}\n", entry.label, entry.text);
             }
         } else if (withCurves) {
             text += fmt::format("{} ({}: {})\n", plot.title, plot.xName, plot.yName);
-            for (const lab::Series& series : plot.series) {
+            for (const Series& series : plot.series) {
                 text += "  " + series.name;
                 for (const auto& [x, y] : series.points) {
                     text += fmt::format("  {:.0f}: {:.4g}", x, y);

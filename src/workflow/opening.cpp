@@ -1,8 +1,12 @@
 #include "workflow/opening.h"
 
 #include "network/text.h"
+#include "project/comparison.h"
 #include "workflow/data_loading.h"
 #include "workflow/defaults.h"
+
+#include <fmt/core.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,29 +15,22 @@
 namespace epochscope {
 namespace {
 
-/// A project need not hold the ranges, which only serve warnings.
-bool isSameFit(Encoding fitted, Encoding stored) {
-    for (auto* features : {&fitted.inputs, &fitted.targets, &stored.inputs, &stored.targets}) {
-        for (Feature& feature : *features) {
-            feature.range.clear();
-        }
-    }
-    return fitted == stored;
-}
-
 Opened openProject(const Path& project, const Progress& progress) {
     if (const auto designs = readHopfieldDesigns(project); !designs.empty() && countRuns(project) == 0) {
         return {designs.back(), nullptr, nullptr};
     }
-    const auto run = std::make_shared<SavedRun>(openRun(project));
+    auto run = std::make_shared<SavedRun>(openRunToGoOn(project, usualRunOf(project)));
+    // Even a project of nothing but failures opens, so that its runs can be looked at.
+    if (run->facts.status == RunStatus::Diverged) {
+        return aboutFile(project, [&] { return openDesign(designJson(run->design), progress); });
+    }
     return aboutFile(project, [&] { return openSavedRun(run, progress); });
 }
 
 } // namespace
 
-Design withEdits(const SavedRun& run, std::size_t count) {
-    Design design = run.design;
-    for (const Edit& edit : run.history.edits | std::views::take(std::min(count, run.history.edits.size()))) {
+Design withEdits(Design design, const History& history, std::size_t count) {
+    for (const Edit& edit : history.edits | std::views::take(std::min(count, history.edits.size()))) {
         if (std::ranges::count(TrainingSettings::settings(), edit.key, &SettingInfo::key) > 0) {
             const Json number = Json::parse(edit.value, nullptr, false);
             readSettings(Json{{edit.key, number.is_number() ? number : Json(edit.value)}}, "An edit",
@@ -46,12 +43,37 @@ Design withEdits(const SavedRun& run, std::size_t count) {
 Opened openSavedRun(const std::shared_ptr<const SavedRun>& run, const Progress& progress) {
     Opened opened{withEdits(*run), nullptr, run};
     opened.dataset = std::make_shared<Dataset>(loadDataset(opened.design.data, progress));
-    if (!isSameFit(opened.dataset->encoding, run->encoding)) {
+    expectSameData(*run, *opened.dataset, checksumOf(*opened.dataset));
+    return opened;
+}
+
+std::uint32_t checksumOf(const Dataset& dataset) {
+    uLong sum = 0;
+    for (const auto bytes :
+         {dataset.samples->inputBytes(), std::as_bytes(std::span(dataset.samples->targets)),
+          std::as_bytes(std::span(dataset.split.validation))}) {
+        sum = bytes.empty() ? sum : crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+    }
+    return std::max(static_cast<std::uint32_t>(sum), 1U);
+}
+
+void expectSameData(const SavedRun& run, const Dataset& dataset, std::uint32_t checksum) {
+    // A project need not hold the ranges, which only serve warnings.
+    const auto withoutRanges = [](Encoding encoding) {
+        for (auto* features : {&encoding.inputs, &encoding.targets}) {
+            for (Feature& feature : *features) {
+                feature.range.clear();
+            }
+        }
+        return encoding;
+    };
+    const bool isChecked = run.facts.dataChecksum != 0 && isStoredApart(run.design.data.source);
+    if (withoutRanges(dataset.encoding) != withoutRanges(run.encoding) ||
+        (isChecked && checksum != run.facts.dataChecksum)) {
         throw InputError(
             "Its data has changed since the run was saved. Put the old data back, or open the data "
             "itself to train anew. \"epochscope-cli predict\" still works with the project.");
     }
-    return opened;
 }
 
 FileKind kindOf(const Path& file) {
@@ -95,13 +117,48 @@ Opened openFile(const Path& file, const Progress& progress) {
                                              : openDesign(designJsonFor(file), progress);
 }
 
-SavedRun openRun(const Path& project, std::optional<std::int64_t> number) {
-    SavedRun run = readRun(project, number);
+std::int64_t usualRunOf(const Path& project) {
+    const auto runs = listRuns(project);
+    const auto isUsable = [](const RunSummary& run) {
+        return run.facts.status != RunStatus::Diverged && !run.history.points.empty();
+    };
+    const auto latest = std::find_if(runs.rbegin(), runs.rend(), isUsable);
+    if (latest == runs.rend()) {
+        return std::ssize(runs);
+    }
+    std::vector<RunSummary> sweep;
+    std::ranges::copy_if(runs, std::back_inserter(sweep), [&](const RunSummary& run) {
+        return run.facts.sweep > 0 && run.facts.sweep == latest->facts.sweep;
+    });
+    const RunSummary* winner = Comparison(sweep).winner();
+    return winner != nullptr ? winner->number : latest->number;
+}
+
+SavedRun openRun(const Path& project, std::optional<std::int64_t> number, std::optional<std::uint64_t> step) {
+    SavedRun run = openRunToGoOn(project, number ? *number : usualRunOf(project), step);
+    if (run.state.model.weights.empty() || (run.facts.status == RunStatus::Diverged && !step)) {
+        throw InputError(
+            fmt::format("{}: Run {} {}", pathText(project), run.number,
+                        run.facts.status == RunStatus::Diverged
+                            ? "diverged, so it has no weights worth using. Lower the rate and train again."
+                            : "has not started. Resume its sweep first."));
+    }
+    return run;
+}
+
+SavedRun openRunToGoOn(const Path& project, std::int64_t number, std::optional<std::uint64_t> step) {
+    SavedRun run = readRun(project, number, step);
+    if (run.state.model.weights.empty() &&
+        (run.state.history.points.empty() || run.facts.status == RunStatus::Diverged)) {
+        return run;
+    }
     const std::uint64_t count = networkOf(run.design, run.encoding).weightCount();
     const auto isWhole = [&](const std::vector<float>& values) { return values.size() == count; };
-    const ModelState& state = run.state;
-    if (!isWhole(state.weights) || !isWhole(state.firstMoment) || !isWhole(state.secondMoment) ||
-        !std::ranges::all_of(state.weights, [](float weight) { return std::isfinite(weight); })) {
+    const auto isSound = [&](const ModelState& state) {
+        return isWhole(state.weights) && isWhole(state.firstMoment) && isWhole(state.secondMoment) &&
+               std::ranges::all_of(state.weights, [](float weight) { return std::isfinite(weight); });
+    };
+    if (!isSound(run.state.model) || (run.state.bookmark.best && !isSound(run.state.bestModel))) {
         throw InputError(pathText(project) +
                          ": The run's weights are damaged. Use another run, or a backup.");
     }

@@ -50,7 +50,7 @@ std::vector<float> predictWith(Backend& backend, const SavedRun& run, Samples sa
     // Nothing is trained, so neither room for a batch nor the tensor cores' kernels are needed.
     const auto model =
         backend.createModel(networkOf(run.design, run.encoding), {.batch = 2, .precision = Precision::Fp32});
-    model->load({.weights = run.state.weights});
+    model->load({.weights = run.state.model.weights});
     return model->predict(backend.upload(std::make_shared<Samples>(std::move(samples))));
 }
 

@@ -10,13 +10,12 @@
 namespace epochscope {
 namespace {
 
-using lab::Plot;
-using lab::Series;
-
 /// One axis, over the values or their logarithms.
 class Axis {
 public:
-    explicit Axis(bool isLogarithmic) : m_isLogarithmic(isLogarithmic), m_low(isLogarithmic ? HUGE_VAL : 0) {}
+    explicit Axis(Plot::Ruler ruler)
+        : m_isLogarithmic(ruler == Plot::Ruler::Logarithmic), m_startsAtZero(ruler == Plot::Ruler::FromZero) {
+    }
 
     void include(double value) {
         if (std::isfinite(positionOf(value))) {
@@ -30,13 +29,18 @@ public:
     /// From 0 to 1, with a margin around the values.
     [[nodiscard]] double shareOf(double value) const {
         const double margin = m_high > m_low ? (m_high - m_low) * 0.05 : 0.5;
-        const double low = m_isLogarithmic ? m_low - margin : 0;
+        const double low = m_startsAtZero ? 0 : m_low - margin;
         return std::clamp((positionOf(value) - low) / (m_high + margin - low), 0.0, 1.0);
     }
 
     [[nodiscard]] std::vector<double> ticks() const {
         if (!m_isLogarithmic) {
-            return roundTicks(0, m_high > 0 ? m_high : 1, 6);
+            const double low = m_startsAtZero ? 0 : m_low;
+            auto round = m_high > low ? roundTicks(low, m_high, 5) : std::vector{low};
+            std::erase_if(round, [&](double value) {
+                return shareOf(value) == 1 || (shareOf(value) == 0 && value != low);
+            });
+            return round;
         }
         std::vector<double> values;
         for (int power = static_cast<int>(std::floor(m_low)); power <= m_high + 1; ++power) {
@@ -56,7 +60,8 @@ private:
     }
 
     bool m_isLogarithmic;
-    double m_low;
+    bool m_startsAtZero;
+    double m_low = HUGE_VAL;
     double m_high = -HUGE_VAL;
 };
 
@@ -69,7 +74,7 @@ public:
         QFont bold = plain;
         bold.setWeight(QFont::DemiBold);
         painter.setFont(bold);
-        write(takeLines(1.6), Qt::AlignLeft, plot.title, colors.text);
+        write(takeLines(plot.title.empty() ? 0 : 1.6), Qt::AlignLeft, plot.title, colors.text);
         painter.setFont(plain);
     }
 
@@ -77,7 +82,7 @@ public:
         const double pitch =
             std::min(m_area.height() / m_line / static_cast<double>(m_plot.entries.size() + 1), 1.6);
         m_area.setWidth(std::min(m_area.width(), 34 * m_line));
-        for (const lab::Entry& entry : m_plot.entries) {
+        for (const Entry& entry : m_plot.entries) {
             const QRectF row = takeLines(entry.text.empty() ? 1.4 * pitch : pitch);
             const double labels = std::min(13 * m_line, row.width() / 2);
             write(entry.text.empty() ? row : row.adjusted(0, 0, labels - row.width(), 0), Qt::AlignLeft,
@@ -92,21 +97,22 @@ public:
         // Where there is no room for all, the shortest go.
         auto entries = m_plot.entries;
         while (entries.size() > 1 && static_cast<double>(entries.size()) * 1.1 * m_line > m_area.height()) {
-            entries.erase(std::ranges::min_element(entries, {}, &lab::Entry::value));
+            entries.erase(std::ranges::min_element(entries, {}, &Entry::value));
         }
         const double pitch = std::min(m_area.height() / m_line / static_cast<double>(entries.size()), 2.4);
-        for (const lab::Entry& entry : entries) {
+        for (const Entry& entry : entries) {
             const QRectF row = takeLines(pitch).adjusted(0, 1, 0, -1);
             QColor fill = m_colors.series[0];
             fill.setAlphaF(0.25F);
             m_painter.setPen(Qt::NoPen);
             m_painter.setBrush(fill);
             m_painter.drawRoundedRect(
-                QRectF(row.topLeft(),
-                       QSizeF(std::max(row.width() * entry.value /
-                                           std::ranges::max(entries, {}, &lab::Entry::value).value,
-                                       2.0),
-                              row.height())),
+                QRectF(
+                    row.topLeft(),
+                    QSizeF(std::max(row.width() * entry.value /
+                                        std::max(std::ranges::max(entries, {}, &Entry::value).value, 1e-30),
+                                    2.0),
+                           row.height())),
                 3, 3);
             write(row.adjusted(m_line / 2, 0, -widthOf(entry.text) - m_line, 0), Qt::AlignLeft, entry.label,
                   m_colors.text);
@@ -115,8 +121,12 @@ public:
     }
 
     void paintCurves() {
-        Axis across(true);
-        Axis up(m_plot.isLogarithmic);
+        Axis across(m_plot.across);
+        Axis up(m_plot.up);
+        if (!m_plot.places.empty()) {
+            across.include(-0.4);
+            across.include(static_cast<double>(m_plot.places.size()) - 0.6);
+        }
         for (const Series& series : m_plot.series) {
             for (const auto& [x, y] : series.points) {
                 across.include(x);
@@ -138,18 +148,24 @@ public:
             rule({m_area.left(), row.center().y(), m_area.right(), row.center().y()}, m_colors.grid);
             write(row, Qt::AlignRight, tickText(y), m_colors.muted);
         }
-        for (const double x : across.ticks()) {
+        for (std::size_t i = 0; i < m_plot.places.size(); ++i) {
+            const double room = m_area.width() / static_cast<double>(m_plot.places.size());
+            write({place(static_cast<double>(i), 1).x() - room / 2, m_area.bottom() + 2, room, m_line},
+                  Qt::AlignHCenter, m_plot.places[i], m_colors.muted);
+        }
+        for (const double x : m_plot.places.empty() ? across.ticks() : std::vector<double>()) {
             const QRectF below(place(x, 1).x() - 3 * m_line, m_area.bottom() + 2, 6 * m_line, m_line);
             rule({below.center().x(), m_area.top(), below.center().x(), m_area.bottom()}, m_colors.grid);
             write(below, Qt::AlignHCenter, tickText(x), m_colors.muted);
         }
         write({m_area.left(), m_area.bottom() + 1.3 * m_line, m_area.width(), m_line}, Qt::AlignHCenter,
               m_plot.xName, m_colors.muted);
-        for (const lab::Entry& mark : m_plot.entries) {
+        for (const Entry& mark : m_plot.entries) {
             const double x = place(mark.value, 1).x();
             rule({x, m_area.top(), x, m_area.bottom()}, m_colors.text);
-            write({std::min(x + 4, m_area.right() - widthOf(mark.label)), m_area.top(), widthOf(mark.label),
-                   m_line},
+            const double wide = std::min(widthOf(mark.label), m_area.width());
+            write({std::min(x + 4, m_area.right() - wide),
+                   m_area.top() + m_line * static_cast<double>(&mark - m_plot.entries.data()), wide, m_line},
                   Qt::AlignLeft, mark.label, m_colors.text);
         }
         for (const Series& series : m_plot.series) {
@@ -163,12 +179,9 @@ public:
 
 private:
     static std::string tickText(double value) {
-        return (value >= 1e6
-                    ? QLocale().toString(value / 1e6) + " M"
-                    : QLocale().toString(value, value >= 1e-3 || value == 0 ? 'g' : 'f',
-                                         value >= 1e-3 || value == 0
-                                             ? 6
-                                             : static_cast<int>(std::ceil(-std::log10(value) - 1e-9))))
+        const double size = std::abs(value);
+        return (size >= 1e6 ? QLocale().toString(value / 1e6) + " M"
+                            : QLocale().toString(size < 1e-14 ? 0 : value, 'g', 6))
             .toStdString();
     }
 
@@ -196,10 +209,19 @@ private:
 
     void paintSeries(const Series& series, const QPolygonF& points) {
         const bool isGuide = series.style == Series::Style::Guide;
-        // Guides without a name take no colour, so that a device keeps its own from plot to plot.
+
         const auto index = static_cast<std::size_t>(std::count_if(
-            m_plot.series.data(), &series, [](const Series& other) { return !other.name.empty(); }));
+            m_plot.series.data(), &series, [](const Series& other) { return other.takesColor(); }));
         const QColor color = isGuide ? m_colors.muted : m_colors.series[index % m_colors.series.size()];
+        if (series.style == Series::Style::Cloud) {
+            m_painter.setPen(Qt::NoPen);
+            m_painter.setBrush(
+                QColor(color.red(), color.green(), color.blue(), points.size() > 400 ? 80 : 140));
+            for (const QPointF point : points) {
+                m_painter.drawEllipse(point, m_line / 6, m_line / 6);
+            }
+            return;
+        }
         m_painter.setPen(QPen(color, isGuide ? 1.5 : 2.2, isGuide ? Qt::DashLine : Qt::SolidLine,
                               Qt::RoundCap, Qt::RoundJoin));
         m_painter.drawPolyline(points);
@@ -213,7 +235,7 @@ private:
     }
 
     void paintKey() {
-        QRectF row = takeLines(1.2);
+        QRectF row;
         for (const Series& series : m_plot.series) {
             if (series.name.empty()) {
                 continue;
@@ -238,6 +260,12 @@ private:
     double m_line;
 };
 
+QByteArray pngOf(const QImage& image) {
+    QBuffer png;
+    image.save(&png, "PNG");
+    return png.data();
+}
+
 } // namespace
 
 void paintPlot(QPainter& painter, const QRectF& area, const Plot& plot, const PlotColors& colors) {
@@ -253,7 +281,7 @@ void paintPlot(QPainter& painter, const QRectF& area, const Plot& plot, const Pl
 void paintPlots(QPainter& painter, const QRectF& area, std::span<const Plot> plots,
                 const PlotColors& colors) {
     const double gap = 2.0 * painter.fontMetrics().height();
-    const bool isCrowded = plots.size() > 2 && area.width() < 10 * gap * static_cast<double>(plots.size());
+    const bool isCrowded = plots.size() > 2 && area.width() < 6 * gap * static_cast<double>(plots.size());
     const std::size_t across = isCrowded ? (plots.size() + 1) / 2 : plots.size();
     const double height = isCrowded ? area.height() / 2 : area.height();
     for (std::size_t i = 0; i < plots.size(); ++i) {
@@ -289,9 +317,21 @@ void saveReportPicture(const lab::Report& report, const Path& file) {
     painter.drawText(QRect(words.topLeft(), QSize(width, words.height())), Qt::TextWordWrap,
                      sentences.join('\n'));
     painter.end();
-    QBuffer png;
-    image.save(&png, "PNG");
-    writeFile(file, viewOf(png.data()));
+    writeFile(file, viewOf(pngOf(image)));
+}
+
+QByteArray plotPicture(const Plot& plot, QSize size) {
+    QImage image(2 * size, QImage::Format_RGB32);
+    image.setDevicePixelRatio(2);
+    const PlotColors colors;
+    image.fill(colors.ground);
+    QFont font;
+    font.setPixelSize(12);
+    QPainter painter(&image);
+    painter.setFont(font);
+    paintPlot(painter, QRectF({}, size).adjusted(2, 2, -6, -2), plot, colors);
+    painter.end();
+    return pngOf(image);
 }
 
 } // namespace epochscope

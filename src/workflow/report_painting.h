@@ -18,11 +18,12 @@ struct PlotColors {
                                0xd9bd1f, 0x7d879c, 0x9c5b32, 0x62cde6};
 };
 
-void paintPlot(QPainter& painter, const QRectF& area, const lab::Plot& plot, const PlotColors& colors);
+void paintPlot(QPainter& painter, const QRectF& area, const Plot& plot, const PlotColors& colors);
 /// Side by side, or in two rows where that is too narrow.
-void paintPlots(QPainter& painter, const QRectF& area, std::span<const lab::Plot> plots,
-                const PlotColors& colors);
+void paintPlots(QPainter& painter, const QRectF& area, std::span<const Plot> plots, const PlotColors& colors);
 
+/// As PNG, with two pixels for each of `size`.
+QByteArray plotPicture(const Plot& plot, QSize size);
 /// The plots above the findings, as PNG.
 void saveReportPicture(const lab::Report& report, const Path& file);
 

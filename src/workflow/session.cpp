@@ -1,5 +1,6 @@
 #include "workflow/session.h"
 
+#include "training/thinning.h"
 #include "workflow/defaults.h"
 
 #include <QCryptographicHash>
@@ -17,6 +18,10 @@ std::string sha256Of(std::vector<float> weights) {
                                     QCryptographicHash::Sha256)
         .toHex()
         .toStdString();
+}
+
+bool isFinite(const ModelState& state) {
+    return std::ranges::all_of(state.weights, [](float weight) { return std::isfinite(weight); });
 }
 
 std::vector<float> firstWeightsOf(const Opened& opened) {
@@ -52,14 +57,119 @@ void prepareDrivers() {
     qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
 }
 
-Session::Session(Backend& backend, const Opened& opened)
-    : m_backend(&backend), m_run(backend, opened.dataset, networkOf(opened.design, opened.dataset->encoding),
-                                 opened.design.training, firstWeightsOf(opened)),
-      m_startingDesign(opened.run ? opened.run->design : opened.design),
-      m_startingDevice(opened.run ? opened.run->device : backend.device().name) {
-    if (opened.run) {
-        m_run.restore(opened.run->state, opened.run->history, opened.run->switches);
+RunFacts factsFor(const Dataset& dataset, const TrainingSettings& settings, RunFacts facts) {
+    facts.stepsInEpoch =
+        stepsPerEpoch(static_cast<std::uint32_t>(dataset.split.training.size()), settings.batch);
+    facts.classifies = dataset.encoding.classifies();
+    facts.measureScale = measureScale(dataset.encoding);
+    return facts;
+}
+
+std::string lastDeviceOf(const SavedRun& run) {
+    std::string device = run.device;
+    for (const Edit& edit : run.state.history.edits) {
+        device = edit.key == "device" ? edit.value : device;
     }
+    return device;
+}
+
+Session::Session(Backend& backend, const Opened& opened)
+    : Session(backend, opened,
+              Run(backend, opened.dataset, networkOf(opened.design, opened.dataset->encoding),
+                  opened.design.training, firstWeightsOf(opened))) {}
+
+Session::Session(Backend& backend, const Opened& opened, Run run)
+    : m_backend(&backend), m_run(std::move(run)), m_startingDesign(opened.design),
+      m_startingDevice(backend.device().name), m_keptMark(mark()) {
+    if (opened.run) {
+        takeUp(*opened.run);
+    }
+}
+
+std::vector<Session> Session::flock(Backend& backend, std::span<const Opened> all) {
+    std::vector<TrainingSettings> settings(all.size());
+    std::ranges::transform(all, settings.begin(),
+                           [](const Opened& opened) { return opened.design.training; });
+    const auto& dataset = all.front().dataset;
+    std::vector<Session> sessions;
+    sessions.reserve(all.size());
+    for (Run& run :
+         Run::flock(backend, dataset, networkOf(all.front().design, dataset->encoding), settings)) {
+        sessions.push_back(Session(backend, all[sessions.size()], std::move(run)));
+    }
+    return sessions;
+}
+
+void Session::takeUp(const SavedRun& saved) {
+    m_startingDesign = saved.design;
+    m_startingDevice = saved.state.model.step > 0 ? saved.device : m_backend->device().name;
+    m_number = saved.number;
+    m_facts = saved.facts;
+    if (!saved.state.model.weights.empty()) {
+        // The run's own settings come first, so that any others count as an edit from here on.
+        TrainingSettings own = withEdits(saved).training;
+        own.batch = m_run.settings().batch;
+        const TrainingSettings wanted = m_run.settings();
+        m_run.model().retune(own);
+        m_run.restore(saved.state);
+        retune(wanted);
+    }
+    if (m_run.step() > 0 && lastDeviceOf(saved) != m_backend->device().name) {
+        m_run.markEdit("device", m_backend->device().name);
+    }
+    m_keptMark = mark();
+}
+
+bool Session::hasNews() const {
+    return !m_keptMark || (m_number > 0 ? mark() != *m_keptMark : m_run.revision() != m_keptMark->first);
+}
+
+void Session::noteMoment() {
+    constexpr double patience = 50;
+    const std::uint64_t step = m_run.step();
+    const std::uint64_t gap = std::max<std::uint64_t>(std::min(step / 6, m_run.totalSteps() / 48), 1);
+    if (m_run.diverged() || (m_lastMomentStep && step < *m_lastMomentStep + gap) ||
+        m_sinceMoment.seconds() < m_nextMomentSeconds) {
+        return;
+    }
+    m_sinceMoment.restart();
+    ModelState state = m_run.model().save();
+    m_nextMomentSeconds = patience * m_sinceMoment.seconds();
+    m_lastMomentStep = step;
+    if (isFinite(state)) {
+        m_moments.push_back(std::move(state));
+        thinOut(m_moments, checkpointsToKeep(m_moments.back().weights.size()));
+    }
+}
+
+SavedRun Session::saved() const {
+    SavedRun run{m_startingDesign,
+                 m_run.dataset().encoding,
+                 m_startingDevice,
+                 m_run.state(),
+                 factsFor(m_run.dataset(), m_run.settings(), m_facts),
+                 m_number};
+    const bool hasFailed = m_run.diverged() || !isFinite(run.state.model);
+    run.facts.status =
+        hasFailed ? RunStatus::Diverged : (m_run.isOver() ? RunStatus::Finished : RunStatus::Unfinished);
+    run.facts.failure = m_run.failure();
+    if (hasFailed) {
+        run.state.model = {};
+        run.state.bookmark.sinceLastPoint = {};
+    }
+    return run;
+}
+
+SavedRun Session::takeNews() {
+    SavedRun run = saved();
+    run.earlier = std::exchange(m_moments, {});
+    m_keptMark = mark();
+    return run;
+}
+
+void Session::noteKept(std::int64_t number) {
+    m_number = number;
+    ++m_facts.revision;
 }
 
 void Session::retune(const TrainingSettings& settings) {
@@ -92,7 +202,7 @@ void Session::follow(const Opened& opened) {
     }
 }
 
-Results Session::results() {
+Results Session::results(bool withTest) {
     const Dataset& dataset = m_run.dataset();
     const auto measure = [&](const DeviceSamples& part) {
         return measureMetrics(m_run.model(), part, dataset.encoding);
@@ -104,7 +214,7 @@ Results Session::results() {
     if (const auto& validation = m_run.validationPart()) {
         results.validation = measure(*validation);
     }
-    if (dataset.test) {
+    if (dataset.test && withTest) {
         results.test = measure(m_backend->upload(dataset.test));
     }
     return results;
@@ -115,8 +225,12 @@ std::int64_t Session::save(const Path& project) {
         throw std::runtime_error(
             "This run diverged, so it has no weights worth saving. Lower the rate and train again.");
     }
-    return addRun(project, {m_startingDesign, m_run.dataset().encoding, m_startingDevice, m_run.history(),
-                            m_run.model().save(), m_run.switches()});
+    SavedRun run = saved();
+    run.number = 0;
+    run.facts.parent.reset();
+    run.facts.sweep = 0;
+    run.facts.dataChecksum = checksumOf(m_run.dataset());
+    return addRun(project, run);
 }
 
 } // namespace epochscope

@@ -35,8 +35,15 @@ TEST_P(EngineTest, EveryActivation) {
     }
 }
 
+/// The perceptron's has one output, and a test of its own.
+std::vector<Loss> lossesForAnyOutputs() {
+    auto losses = every<Loss>();
+    std::erase(losses, Loss::Perceptron);
+    return losses;
+}
+
 TEST_P(EngineTest, EveryLossOnClasses) {
-    for (const Loss loss : every<Loss>()) {
+    for (const Loss loss : lossesForAnyOutputs()) {
         for (const unsigned classes : {2U, 16U, 37U}) {
             expectMatchesReference(
                 {{6, {{9, Tanh}, {classes, takesLogits(loss) ? Linear : Sigmoid}}, loss, true}, plainSgd});
@@ -117,7 +124,7 @@ TEST_P(EngineTest, RandomShapes) {
     for (unsigned trial = 0; trial < 20; ++trial) {
         Problem problem;
         problem.network.inputs = size();
-        problem.network.loss = anyOf(every<Loss>());
+        problem.network.loss = anyOf(lossesForAnyOutputs());
         problem.network.classifies = takesLogits(problem.network.loss) || upTo(2) == 1;
         for (unsigned hidden = upTo(5); hidden > 1; --hidden) {
             problem.network.layers.push_back({size(), anyOf(every<Activation>())});

@@ -30,6 +30,42 @@ TEST_P(EngineTest, BurstLengthsAndCheckpointsChangeNothing) {
     EXPECT_TRUE(state == straight->save());
 }
 
+TEST_P(EngineTest, EachOfAFlockGetsTheWeightsThatItWouldHaveAlone) {
+    Problem problem = smallProblem();
+    const DeviceSamples data = upload(samplesOf(problem));
+    for (const Schedule schedule : {Schedule::OneGroup, Schedule::Launches}) {
+        std::vector<std::unique_ptr<Model>> owned;
+        std::vector<Model*> flock;
+        for (unsigned seat = 0; seat < 3; ++seat) {
+            problem.settings.seed = seat;
+            problem.settings.rate = 0.01 * (seat + 1);
+            flock.push_back(owned
+                                .emplace_back(createModel(problem, schedule,
+                                                          {seat, 3, seat > 0 ? flock.front() : nullptr}))
+                                .get());
+        }
+        const auto scores = Model::train(flock, data, std::vector(7, 0.5));
+        const auto evaluated = Model::evaluate(flock, data);
+        for (unsigned seat = 0; seat < 3; ++seat) {
+            problem.settings = flock[seat]->settings();
+            const auto alone = createModel(problem, Schedule::Automatic);
+            EXPECT_TRUE(alone->train(data, std::vector(7, 0.5 * problem.settings.rate)) == scores[seat]);
+            EXPECT_TRUE(alone->save() == flock[seat]->save());
+            EXPECT_TRUE(alone->evaluate(data) == evaluated[seat]);
+        }
+    }
+}
+
+TEST_P(EngineTest, AReplicatorsTargetsAreItsInputs) {
+    for (const bool bytes : {false, true}) {
+        expectMatchesReference({{21, {{4, Tanh}, {21, Sigmoid}}, Loss::Huber, false, 0, 0, true},
+                                {.rate = 0.1, .batch = 8, .optimizer = Optimizer::Sgd},
+                                21,
+                                4,
+                                bytes});
+    }
+}
+
 TEST_P(EngineTest, AnEpochSeesEachRowOfItsPartOnceInANewOrder) {
     const Problem problem = smallProblem();
     const DeviceSamples part = upload(samplesOf(problem)).part({20, 3, 4, 9, 11, 12, 0, 15, 16, 17, 18});

@@ -118,9 +118,10 @@ DeviceSamples EngineTest::upload(Samples samples, std::uint64_t room) {
     return {queue(), std::make_shared<Samples>(std::move(samples)), room};
 }
 
-std::unique_ptr<Model> EngineTest::createModel(const Problem& problem, Schedule schedule) {
+std::unique_ptr<Model> EngineTest::createModel(const Problem& problem, Schedule schedule, Seat seat) {
     const Kernels& kernels = kernelsOf(GetParam());
-    auto model = std::make_unique<Model>(kernels, kernels, problem.network, problem.settings, schedule);
+    auto model = std::make_unique<Model>(kernels, kernels, problem.network, problem.settings, schedule,
+                                         Use::Training, seat);
     model->load({.weights = startingWeights(problem)});
     return model;
 }

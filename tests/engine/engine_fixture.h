@@ -32,7 +32,7 @@ std::ostream& operator<<(std::ostream& stream, const Body& body);
 /// Runs each test on every tile body. Tensor cores are real where the device has them, else emulated.
 class EngineTest : public ::testing::TestWithParam<Body> {
 protected:
-    static std::unique_ptr<Model> createModel(const Problem& problem, Schedule schedule);
+    static std::unique_ptr<Model> createModel(const Problem& problem, Schedule schedule, Seat seat = {});
     static DeviceSamples upload(Samples samples, std::uint64_t room = UINT64_MAX);
     static Samples samplesOf(const Problem& problem);
 

@@ -32,8 +32,18 @@ SavedRun someRun(const Path& data, float weight) {
     return {unusualDesign(data),
             {{}, true, 2, {{"x", 0, 0.1, 3}}, {{"y", 1}}, {"a", "b"}},
             "device",
-            {{{0, 0, {1, 0.5}, Reading{2, 0.25}}, {7, 0.1, {0.5, 1}, {}}}, {{3, 0.05, "rate", "0.1"}}},
-            {7, {weight, -0.0F, 1e-30F}, {1, 2, 3}, {4, 5, 6}}};
+            {{{{0, 0, {1, 0.5}, Reading{2, 0.25}}, {7, 0.1, {0.5, 1}, {}}}, {{3, 0.05, "rate", "0.1"}}},
+             {7, {weight, -0.0F, 1e-30F}, {1, 2, 3}, {4, 5, 6}},
+             {},
+             {0.1, {0.3, 2, 3}, Best{5, {2, 0.25}}},
+             {5, {7, 8, 9}, {1, 1, 1}, {2, 2, 2}}},
+            {.status = RunStatus::Unfinished, .step = 7, .stepsInEpoch = 3, .dataChecksum = 4'000'000'000}};
+}
+
+SavedRun asKept(SavedRun run, std::int64_t number) {
+    run.number = number;
+    run.facts.revision = 1;
+    return run;
 }
 
 TEST(Designs, ComeBackAsSavedAndMoveWithTheirData) {
@@ -64,11 +74,42 @@ TEST(Projects, AddRunsAndGiveThemBackWhole) {
     const Path project = scratch / "p.epochscope";
     EXPECT_EQ(addRun(project, someRun(scratch / "t.csv", 1)), 1);
     SavedRun large = someRun(scratch / "t.csv", 2);
-    large.state.weights.resize(5'000'000, 3);
+    large.state.model.weights.resize(5'000'000, 3);
     EXPECT_EQ(addRun(project, large), 2);
-    EXPECT_TRUE(readRun(project) == large);
-    EXPECT_TRUE(readRun(project, 1) == someRun(scratch / "t.csv", 1));
+    EXPECT_TRUE(readRun(project, 2) == asKept(large, 2));
+    EXPECT_TRUE(readRun(project, 1) == asKept(someRun(scratch / "t.csv", 1), 1));
     EXPECT_THAT([&] { readRun(project, 3); }, isRefused("no run 3"));
+}
+
+TEST(Projects, ThinCheckpointsButNeverTheBestTheLastOrAForkedOne) {
+    const Scratch scratch;
+    const Path project = scratch / "p.epochscope";
+    SavedRun run = someRun(scratch / "t.csv", 1);
+    addRun(project, run);
+    SavedRun fork = run;
+    fork.facts.parent = Moment{1, 7};
+    addRun(project, fork);
+
+    run = asKept(run, 1);
+    for (ModelState state = run.state.model; ++state.step < 500;) {
+        run.earlier.push_back(state);
+    }
+    run.state.model.step = 500;
+    ASSERT_EQ(addRun(project, run), 1);
+    const auto steps = checkpointsOf(project, 1).first;
+    EXPECT_EQ(steps.size(), 64U);
+    EXPECT_THAT(steps, ::testing::IsSupersetOf({5U, 7U, 500U}));
+    EXPECT_EQ(checkpointsToKeep(1'000'000), 2U);
+}
+
+TEST(Projects, KeepBothWhenTwoProgramsGoOnWithOneRun) {
+    const Scratch scratch;
+    const Path project = scratch / "p.epochscope";
+    addRun(project, someRun(scratch / "t.csv", 1));
+    EXPECT_EQ(addRun(project, asKept(someRun(scratch / "t.csv", 2), 1)), 1);
+    EXPECT_EQ(addRun(project, asKept(someRun(scratch / "t.csv", 3), 1)), 2);
+    EXPECT_EQ(readRun(project, 1).state.model.weights[0], 2);
+    EXPECT_EQ(readRun(project, 2).state.model.weights[0], 3);
 }
 
 TEST(Projects, ThatAreJunkForeignOrNewerAreRefusedAndLeftUntouched) {
@@ -86,7 +127,7 @@ TEST(Projects, ThatAreJunkForeignOrNewerAreRefusedAndLeftUntouched) {
                                             {"cut", "damaged"}}) {
         const Path file = scratch / name;
         const std::string before = contentOf(file);
-        EXPECT_THAT([&] { readRun(file); }, isRefused(words));
+        EXPECT_THAT([&] { readRun(file, 1); }, isRefused(words));
         EXPECT_THAT([&] { addRun(file, run); }, isRefused(pathText(file)));
         EXPECT_EQ(contentOf(file), before);
     }

@@ -41,7 +41,10 @@ TEST(Reference, GradientsMatchFiniteDifferences) {
             SCOPED_TRACE(std::string(describe(activation).name) + " " + describe(loss).name);
             const Activation last = takesLogits(loss) ? Activation::Linear : activation;
             expectGradientMatchesNudges(
-                {3, {{5, activation}, {4, activation}, {3, last}}, loss, takesLogits(loss)});
+                {3,
+                 {{5, activation}, {4, activation}, {loss == Loss::Perceptron ? 1U : 3U, last}},
+                 loss,
+                 takesLogits(loss)});
         }
     }
 }

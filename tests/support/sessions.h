@@ -16,4 +16,9 @@ inline void advanceBy(Run& run, std::uint64_t steps) {
     }
 }
 
+inline Results finished(Session& session) {
+    advanceBy(session.run(), session.run().totalSteps());
+    return session.results();
+}
+
 } // namespace epochscope::test

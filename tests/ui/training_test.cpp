@@ -135,7 +135,7 @@ TEST_F(Window, KeepsUnsavedWorkWhenClosedInMidRun) {
         other.close();
     }
     const QStringList recent = ui::recentFiles();
-    EXPECT_EQ(openRun(toPath(recent.filter("Unsaved run").value(0))).design.hidden.at(0).units, 7U);
+    EXPECT_EQ(openRun(toPath(recent.filter("Unsaved runs").value(0))).design.hidden.at(0).units, 7U);
     EXPECT_EQ(readDesignFile(toPath(recent.filter("Unsaved design").value(0)))["layers"][0]["units"], 7);
 }
 

@@ -57,7 +57,9 @@ TEST(Sessions, LearnTwoClassesUnderEveryLoss) {
 
 TEST(Examples, AllLearnWhatTheyPromise) {
     for (const auto& file : std::filesystem::directory_iterator(sourceFile("resources/examples"))) {
-        if (readDesignFile(file)["data"]["source"] == "fashion-mnist") {
+        // These have tests of their own.
+        if (const Json source = readDesignFile(file)["data"]["source"];
+            source == "fashion-mnist" || source == "airframes") {
             continue;
         }
         Session session(backend(), openFile(file, ignoreProgress));
@@ -124,8 +126,8 @@ TEST(ReleasedFormats, StillOpen) {
     const Path folder = sourceFile("tests/project/released");
     const Opened project = openFile(folder / "version-1.epochscope", ignoreProgress);
     EXPECT_TRUE(openFile(folder / "version-1.json", ignoreProgress).design == project.design);
-    EXPECT_EQ(project.run->history.points.size(), 41U);
-    EXPECT_EQ(project.run->state.step, 40U);
+    EXPECT_EQ(project.run->state.history.points.size(), 41U);
+    EXPECT_EQ(project.run->state.model.step, 40U);
 
     std::ostringstream csv;
     const Samples samples = loadSamples(folder / "version-1.csv", project.design.data, project.run->encoding,

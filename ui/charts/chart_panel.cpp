@@ -5,6 +5,7 @@
 #include "common/file_dialogs.h"
 #include "common/theme.h"
 #include "common/view_card.h"
+#include "studio/experiments.h"
 
 #include <QMenu>
 
@@ -51,15 +52,25 @@ ChartPanel::ChartPanel(studio::Studio& studio, studio::Quantity quantity)
     addSwitches();
     body().addWidget(m_chart, 1);
     m_chart->setObjectName(quantity == studio::Quantity::Loss ? "errorChart" : "measureChart");
-    m_chart->setAccessibleDescription(
-        tr("Drag, scroll or press + to zoom; double-click or press 0 to see it all."));
+    m_chart->setAccessibleDescription(tr("Drag, or press Page Up and Page Down, to see the network as it "
+                                         "was. Scroll, Shift-drag or press + to zoom; "
+                                         "double-click or press 0 to see it all."));
     connect(&studio, &studio::Studio::runChanged, this, &ChartPanel::display);
+    connect(&studio.experiments(), &studio::Experiments::changed, this, &ChartPanel::followOtherRuns);
+    connect(m_chart, &LiveChart::rewound, this, [this](double x, int beyond) {
+        m_studio.rewind({studio::stepAt(m_studio.snapshot(), x, along()), beyond});
+    });
+}
+
+void ChartPanel::followOtherRuns() {
+    m_overlays = studio::overlaysOf(m_studio.experiments(), m_quantity, along());
+    display();
 }
 
 void ChartPanel::addSwitches() {
-    QToolButton* whole =
-        iconButton("fit", tr("Zoom out"),
-                   tr("Follow the run again (0). To zoom in, drag or scroll on the chart, or press +."));
+    QToolButton* whole = iconButton(
+        "fit", tr("Zoom out"),
+        tr("Follow the run again (0). To zoom in, scroll or Shift-drag on the chart, or press +."));
     whole->setEnabled(false);
     connect(whole, &QToolButton::clicked, m_chart, &LiveChart::zoomOut);
     connect(m_chart, &LiveChart::zoomChanged, whole, &QWidget::setEnabled);
@@ -75,7 +86,7 @@ void ChartPanel::addSwitches() {
     m_along->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     explain(m_along, tr("Horizontal axis"),
             tr("Plot against passes through the data, or against the time that the device spent training."));
-    connect(m_along, &QComboBox::currentIndexChanged, this, &ChartPanel::display);
+    connect(m_along, &QComboBox::currentIndexChanged, this, &ChartPanel::followOtherRuns);
 
     QToolButton* save = saveButton(m_studio, *this);
     save->menu()->addAction(tr("Save as &CSV…"), this, [this] {
@@ -104,13 +115,17 @@ void ChartPanel::display() {
     m_chart->setAccessibleName(accessibleName());
     m_logarithmic->setVisible(!isPercent);
 
-    const auto along = static_cast<studio::Along>(m_along->currentIndex());
-    const bool byEpoch = along == studio::Along::Epochs;
+    const bool byEpoch = along() == studio::Along::Epochs;
+    studio::ChartData curves = studio::chartData(snapshot, encoding, m_quantity, along());
+    std::ranges::copy_if(m_overlays, std::back_inserter(curves.overlays),
+                         [&](const studio::Overlay& overlay) {
+                             return overlay.onlyRun == 0 || overlay.onlyRun != snapshot.number;
+                         });
     m_chart->setData(
-        studio::chartData(snapshot, encoding, m_quantity, along),
+        std::move(curves),
         {byEpoch ? tr("epoch %1") : tr("after %1 s"),
          isPercent ? Scale::Percent : (m_logarithmic->isChecked() ? Scale::Logarithmic : Scale::Plain),
-         byEpoch ? m_studio.design().training.epochs : 0.0});
+         byEpoch ? m_studio.design().training.epochs : 0.0, !m_studio.project().empty()});
     const auto latest = [&](const QList<QPointF>& points) {
         return points.isEmpty() ? QString("–") : m_chart->textOf(points.back().y());
     };

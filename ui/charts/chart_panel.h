@@ -24,10 +24,13 @@ protected:
 private:
     void addSwitches();
     void display();
+    void followOtherRuns();
+    [[nodiscard]] studio::Along along() const { return static_cast<studio::Along>(m_along->currentIndex()); }
 
     studio::Studio& m_studio;
     studio::Quantity m_quantity;
     LiveChart* m_chart;
+    std::vector<studio::Overlay> m_overlays;
     ElidedLabel* m_training = new ElidedLabel;
     ElidedLabel* m_validation = new ElidedLabel;
     QWidget* m_validationSwatch = nullptr;

@@ -14,17 +14,21 @@ double positionOf(double value, Scale scale) {
 QRectF wholeRange(const studio::ChartData& data, Scale scale, double xLimit, bool skipsStart) {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
-    const double reached = data.training.isEmpty() ? 0 : data.training.back().x();
+    QList<QPointF> all = data.training + data.validation + data.future[0] + data.future[1];
+    for (const studio::Overlay& overlay : data.overlays) {
+        all += overlay.median;
+    }
+    const double reached = all.isEmpty() ? 0 : std::ranges::max(all, {}, &QPointF::x).x();
     // The plunge from the untrained start would flatten all that follows.
-    const double start = skipsStart && data.training.size() > 100 ? reached / 50 : 0;
-    for (const QPointF point : data.training + data.validation) {
+    const double start = skipsStart && all.size() > 200 ? reached / 50 : 0;
+    for (const QPointF point : std::as_const(all)) {
         if (point.x() < start) {
             continue;
         }
         low = std::min(low, positionOf(point.y(), scale));
         high = std::max(high, positionOf(point.y(), scale));
     }
-    if (data.training.isEmpty()) {
+    if (all.isEmpty()) {
         low = 0;
         high = 1;
     }

@@ -134,22 +134,63 @@ void LiveChart::drawBackground(QPainter* painter, const QRectF& exposed) {
                                  2 * area.width(), line),
                           Qt::AlignCenter, tick.text);
     }
+    paintOtherCurves(*painter);
+}
+
+void LiveChart::paintOtherCurves(QPainter& painter) const {
+    const auto placed = [&](const QList<QPointF>& points) {
+        QPolygonF line;
+        for (const QPointF point : points) {
+            const QPointF place = placeOf(point);
+            line << QPointF(place.x(), std::clamp(place.y(), -1e4, 1e4));
+        }
+        return line;
+    };
+    painter.save();
+    painter.setClipRect(chart()->plotArea());
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const studio::Overlay& overlay : m_data.overlays) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(withAlpha(theme().runColor(overlay.color), 0.18));
+        painter.drawPolygon(placed(overlay.low + QList<QPointF>(overlay.high.rbegin(), overlay.high.rend())));
+        painter.setPen(QPen(theme().runColor(overlay.color), 1.5 * theme().zoom, Qt::SolidLine, Qt::FlatCap,
+                            Qt::BevelJoin));
+        painter.drawPolyline(placed(overlay.median));
+    }
+    for (std::size_t i = 0; i < m_data.future.size(); ++i) {
+        painter.setPen(withAlpha(i == 0 ? theme().positive : theme().negative, 0.45));
+        painter.drawPolyline(placed(studio::thinned(m_data.future.at(i), std::max(width() / 6, 1))));
+    }
+    painter.restore();
+}
+
+void LiveChart::paintPlayhead(QPainter& painter) const {
+    const QRectF area = chart()->plotArea();
+    const double x = placeOf(m_data.training.back()).x();
+    if (x >= area.left() - 1 && x <= area.right() + 1) {
+        painter.setPen(QPen(theme().accent, 1.5));
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
+        paintDot(painter, {x, area.bottom()}, 4.5, theme().accent, false);
+    }
 }
 
 void LiveChart::drawForeground(QPainter* painter, const QRectF&) {
     const QRectF area = chart()->plotArea();
     painter->setFont(font());
     paintMarkers(*painter);
+    if (!m_data.future[0].isEmpty() && !m_data.training.isEmpty()) {
+        paintPlayhead(*painter);
+    }
     for (const auto& [points, color] :
          {std::pair(&m_data.training, theme().positive), std::pair(&m_data.validation, theme().negative)}) {
         if (!points->isEmpty() && area.adjusted(-1, -1, 1, 1).contains(placeOf(points->back()))) {
             paintDot(*painter, placeOf(points->back()), 3.5, color, false);
         }
     }
-    if (m_pointer && m_dragStart) {
+    if (m_pointer && m_dragStart && !m_dragRewinds) {
         painter->fillRect(QRectF(*m_dragStart, *m_pointer).normalized() & area,
                           withAlpha(theme().accent, 0.18));
-    } else if (m_pointer && area.contains(*m_pointer)) {
+    } else if (m_pointer && !m_dragStart && area.contains(*m_pointer)) {
         paintHover(*painter, *m_pointer);
     }
     if (hasFocus()) {
@@ -263,18 +304,24 @@ void LiveChart::leaveEvent(QEvent*) {
 void LiveChart::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton) {
         m_dragStart = event->position();
+        m_dragRewinds = m_style.rewinds && !event->modifiers().testFlag(Qt::ShiftModifier);
     }
 }
 
 void LiveChart::mouseMoveEvent(QMouseEvent* event) {
     m_pointer = event->position();
+    // A click with a shaky hand must not stop the run.
+    if (m_dragStart && m_dragRewinds &&
+        (!m_data.future[0].isEmpty() || std::abs(m_pointer->x() - m_dragStart->x()) > space::normal)) {
+        emit rewound(valueAt(*m_pointer).x(), 0);
+    }
     viewport()->update();
 }
 
 void LiveChart::mouseReleaseEvent(QMouseEvent* event) {
     const QPointF start = std::exchange(m_dragStart, std::nullopt).value_or(event->position());
     const QRectF dragged = QRectF(start, event->position()).normalized();
-    if (dragged.width() > space::normal) {
+    if (dragged.width() > space::normal && !m_dragRewinds) {
         const QRectF range = QRectF(valueAt(dragged.topLeft()), valueAt(dragged.bottomRight())).normalized();
         zoomTo(dragged.height() > space::normal
                    ? range
@@ -298,6 +345,8 @@ void LiveChart::keyPressEvent(QKeyEvent* event) {
         zoomBy(key == Qt::Key_Minus ? 2 : 0.5, latest);
     } else if (key == Qt::Key_0) {
         zoomOut();
+    } else if ((key == Qt::Key_PageUp || key == Qt::Key_PageDown) && m_style.rewinds) {
+        emit rewound(latest.x(), key == Qt::Key_PageUp ? -1 : 1);
     } else if (key == Qt::Key_Left || key == Qt::Key_Right) {
         const QPointF from = m_pointer.value_or(chart()->plotArea().center());
         m_pointer = from + QPointF(key == Qt::Key_Left ? -space::normal : space::normal, 0);

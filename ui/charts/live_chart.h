@@ -18,7 +18,8 @@ public:
     struct Style {
         QString xName;
         Scale scale = Scale::Plain;
-        double xLimit = 0; ///< Where the curves will end, if that is known.
+        double xLimit = 0;    ///< Where the curves will end, if that is known.
+        bool rewinds = false; ///< Whether a drag goes back in time. Then one with Shift zooms.
     };
 
     LiveChart();
@@ -33,6 +34,8 @@ public:
 
 signals:
     void zoomChanged(bool isZoomed);
+    /// To the checkpoint nearest to `x`, or to the one `beyond` it.
+    void rewound(double x, int beyond);
 
 protected:
     void drawBackground(QPainter* painter, const QRectF& exposed) override;
@@ -54,6 +57,8 @@ private:
     void zoomBy(double factor, QPointF about);
     [[nodiscard]] QPointF placeOf(QPointF point) const;
     [[nodiscard]] QPointF valueAt(QPointF position) const;
+    void paintOtherCurves(QPainter& painter) const;
+    void paintPlayhead(QPainter& painter) const;
     void paintMarkers(QPainter& painter) const;
     void paintHover(QPainter& painter, QPointF position) const;
 
@@ -69,6 +74,7 @@ private:
     bool m_isZoomed = false;
     std::optional<QPointF> m_pointer;
     std::optional<QPointF> m_dragStart;
+    bool m_dragRewinds = false;
 };
 
 } // namespace epochscope::ui

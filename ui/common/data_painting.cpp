@@ -172,15 +172,4 @@ QString outputName(const DataSource& source, const Encoding& encoding, std::size
                                  : QString::fromStdString(encoding.targets[output].name).simplified();
 }
 
-QString className(const DataSource& source, const Encoding& encoding, std::size_t label) {
-    static const QStringList clothes{QObject::tr("T-shirt"), QObject::tr("Trouser"), QObject::tr("Pullover"),
-                                     QObject::tr("Dress"),   QObject::tr("Coat"),    QObject::tr("Sandal"),
-                                     QObject::tr("Shirt"),   QObject::tr("Sneaker"), QObject::tr("Bag"),
-                                     QObject::tr("Boot")};
-    const bool isFashion =
-        source.source == Source::FashionMnist && std::ssize(encoding.classes) == clothes.size();
-    return isFashion ? clothes[static_cast<qsizetype>(label)]
-                     : QString::fromStdString(encoding.classes[label]).simplified();
-}
-
 } // namespace epochscope::ui

@@ -2,6 +2,7 @@
 
 #include "studio/input_plane.h"
 #include "studio/snapshot.h"
+#include "workflow/data_loading.h"
 
 #include <QImage>
 #include <QPainter>
@@ -51,8 +52,6 @@ void paintRounded(QPainter& painter, const QRectF& area, double radius, const QI
 /// The same with hard edges between its pixels.
 void paintCells(QPainter& painter, const QRectF& area, const QImage& image);
 
-/// The name to show for a class. Fashion-MNIST's files have only numbers.
-QString className(const DataSource& source, const Encoding& encoding, std::size_t label);
 /// That of the class or target which one of a network's `outputs` stands for.
 QString outputName(const DataSource& source, const Encoding& encoding, std::size_t outputs,
                    std::size_t output);

@@ -25,6 +25,10 @@ struct Theme {
     /// From `negative` at -1 through the card's colour to `positive` at 1.
     [[nodiscard]] QColor signedColor(double value) const;
     [[nodiscard]] QColor classColor(std::size_t label) const;
+    /// For other runs on a chart, where blue and orange are the current one's.
+    [[nodiscard]] QColor runColor(std::size_t index) const {
+        return classColor(2 + index % (classColors - 2));
+    }
 };
 
 const Theme& theme();

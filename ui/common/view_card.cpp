@@ -5,6 +5,7 @@
 #include "common/theme.h"
 #include "studio/layer_outline.h"
 #include "workflow/defaults.h"
+#include "workflow/report_painting.h"
 
 #include <QMenu>
 
@@ -93,6 +94,14 @@ void ViewCard::addLayerChoice(const std::function<bool(const Layer&, Shape)>& te
         box->setVisible(box->count() > 1);
         m_reportLayer();
     });
+}
+
+void paintThemed(QPainter& painter, const QRectF& area, std::span<const Plot> plots) {
+    PlotColors colors{theme().card, theme().text, theme().muted, theme().border, {}};
+    for (std::size_t i = 0; i < Theme::classColors; ++i) {
+        colors.series.push_back(theme().classColor(i));
+    }
+    paintPlots(painter, area, plots, colors);
 }
 
 void paintRemark(QPainter& painter, const QRectF& area, const QString& text) {

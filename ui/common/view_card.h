@@ -55,6 +55,8 @@ private:
     std::function<void()> m_reportLayer = [] {};
 };
 
+/// In the colours of the theme.
+void paintThemed(QPainter& painter, const QRectF& area, std::span<const Plot> plots);
 /// A sentence in the middle of an area that has nothing else to show.
 void paintRemark(QPainter& painter, const QRectF& area, const QString& text);
 /// One line, shortened to fit.

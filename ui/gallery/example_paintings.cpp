@@ -2,7 +2,9 @@
 
 #include "common/data_painting.h"
 #include "common/theme.h"
+#include "common/view_card.h"
 #include "editor/neuron_painting.h"
+#include "explore/airframe_painting.h"
 #include "hopfield/hopfield_page.h"
 #include "samples/generators.h"
 #include "workflow/data_loading.h"
@@ -145,6 +147,14 @@ GalleryTile::Painting designPainting(const Design& design) {
     source.validation = 0;
     if (design.hopfield) {
         return patternsPainting(*design.hopfield);
+    }
+    if (source.source == Source::Aircraft || source.source == Source::Airframes) {
+        return [count = source.source == Source::Aircraft ? 1U : 4U](QPainter& painter, const QRectF& area) {
+            for (unsigned number = 0; const QRectF& box : tilesIn(area, count, {1, 1})) {
+                paintRounded(painter, box, 0,
+                             airframeImage(number++ + count, 2 * static_cast<int>(box.width()) + 1));
+            }
+        };
     }
     if (source.source == Source::Shapes) {
         source.samples = 32;

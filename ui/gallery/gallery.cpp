@@ -68,7 +68,7 @@ QLayout* Gallery::createHeading() {
 
 QWidget* Gallery::createTiles(const QString& shelf) {
     const auto examples = studio::examples(shelf);
-    const int columns = examples.size() > 6 ? 6 : 3;
+    const int columns = static_cast<int>(examples.size() + 1) / 2;
     auto* page = new QWidget;
     auto* grid = new QGridLayout(page);
     grid->setContentsMargins({});

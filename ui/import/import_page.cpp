@@ -102,6 +102,10 @@ QString ImportPage::goalText() const {
     const QString kind = encoding.classifies()
                              ? tr("one of %1 classes").arg(countText(encoding.classes.size()))
                              : tr("a number");
+    if (encoding.replicates) {
+        return tr("%1 samples. The network will squeeze the %2 values of each, and restore them.")
+            .arg(countText(dataset.survey.rows), countText(encoding.targets.size()));
+    }
     if (!encoding.imageShape.empty()) {
         return tr("%1 images of %2. The network will predict %3.")
             .arg(countText(dataset.survey.rows), QString::fromStdString(encoding.inputShape().text()), kind);
@@ -124,7 +128,7 @@ void ImportPage::display() {
     m_classes->setVisible(!isTable);
     QList<QStringList> rows{{"task", "split"}, {"validation", "data-seed"}, {"window", "bins"}};
     if (!isTable) {
-        rows = {{"image-size", "colour"}, {"validation", "data-seed"}};
+        rows = {{"task"}, {"image-size", "colour"}, {"validation", "data-seed"}};
     } else if (QString suffix = qString(source.file.extension()).toLower();
                suffix.startsWith(".xls") || suffix == ".ods") {
         rows << QStringList{"sheet"};

@@ -53,7 +53,7 @@ private:
         }
         const auto every = static_cast<std::size_t>(std::ceil(0.85 * line / pitch));
         for (std::size_t i = 0; i < layers.size(); ++i) {
-            const studio::LayerCensus& layer = layers[i];
+            const LayerCensus& layer = layers[i];
             const QRectF row = takeTop(area, pitch);
             const QRectF words = row.adjusted(0, (pitch - line) / 2, 0, (line - pitch) / 2);
             const QRectF bar = barOf(row.adjusted(0, pitch * 0.14, 0, -pitch * 0.14));
@@ -78,7 +78,7 @@ private:
         }
     }
 
-    void paintIdle(QPainter& painter, QRectF bar, const studio::LayerCensus& layer) const {
+    void paintIdle(QPainter& painter, QRectF bar, const LayerCensus& layer) const {
         if (layer.layer == m_studio.design().hidden.size()) {
             return;
         }
@@ -94,7 +94,7 @@ private:
         }
     }
 
-    [[nodiscard]] QString idleText(const studio::LayerCensus& layer) const {
+    [[nodiscard]] QString idleText(const LayerCensus& layer) const {
         QStringList parts;
         if (layer.dead > 0) {
             parts << tr("%1 dead").arg(layer.dead);

@@ -24,7 +24,7 @@ public:
     }
 
 private:
-    using Moments = std::vector<const studio::LayerCensus*>;
+    using Moments = std::vector<const LayerCensus*>;
 
     [[nodiscard]] std::shared_ptr<const void> subject() const override { return insights().censuses; }
 
@@ -34,7 +34,7 @@ private:
         Moments moments;
         for (std::size_t i = 0; i < count; ++i) {
             const auto& layers = censuses[count == 1 ? 0 : i * (censuses.size() - 1) / (count - 1)].layers;
-            if (const auto found = std::ranges::find(layers, m_layer, &studio::LayerCensus::layer);
+            if (const auto found = std::ranges::find(layers, m_layer, &LayerCensus::layer);
                 found != layers.end()) {
                 moments.push_back(&*found);
             }
@@ -45,7 +45,7 @@ private:
             return;
         }
         const double line = painter.fontMetrics().height();
-        const auto epochAt = [&](const studio::Census& census) {
+        const auto epochAt = [&](const Census& census) {
             return valueText(static_cast<double>(census.step) /
                              static_cast<double>(m_studio.snapshot().stepsInEpoch));
         };
@@ -57,9 +57,9 @@ private:
                    theme().muted);
         QRectF area(whole.topLeft(),
                     QSizeF((whole.width() - 2 * space::wide) / 3, whole.height() - line - space::tight));
-        for (const auto& [title, part] : {std::pair(tr("Weights"), &studio::LayerCensus::weights),
-                                          std::pair(tr("Activations"), &studio::LayerCensus::activations),
-                                          std::pair(tr("Gradients"), &studio::LayerCensus::gradients)}) {
+        for (const auto& [title, part] : {std::pair(tr("Weights"), &LayerCensus::weights),
+                                          std::pair(tr("Activations"), &LayerCensus::activations),
+                                          std::pair(tr("Gradients"), &LayerCensus::gradients)}) {
             paintLabel(painter, {area.topLeft(), QSizeF(area.width(), line)}, Qt::AlignHCenter, title,
                        theme().text);
             paintRidges(painter, area.adjusted(0, line + space::tight, 0, -line - 2), moments, part);
@@ -68,7 +68,7 @@ private:
     }
 
     static void paintRidges(QPainter& painter, const QRectF& area, const Moments& moments,
-                            studio::Histogram studio::LayerCensus::* part) {
+                            Histogram LayerCensus::* part) {
         double low = 0;
         double high = 0;
         for (const auto* moment : moments) {
@@ -100,12 +100,12 @@ private:
     }
 
     /// On the range that all moments share, with the tallest bar at 1.
-    static std::vector<double> rebinned(const studio::Histogram& histogram, double low, double span) {
+    static std::vector<double> rebinned(const Histogram& histogram, double low, double span) {
         constexpr int last = 23;
         std::vector<double> bars(last + 1);
         for (std::size_t i = 0; i < histogram.shares.size(); ++i) {
             const double value = std::lerp(double{histogram.low}, double{histogram.high},
-                                           (static_cast<double>(i) + 0.5) / studio::Histogram::bars);
+                                           (static_cast<double>(i) + 0.5) / Histogram::bars);
             const double place = std::clamp((value - low) / span, 0.0, 1.0) * last;
             const int before = std::min(static_cast<int>(place), last - 1);
             bars[before] += histogram.shares.at(i) * (before + 1 - place);

@@ -33,7 +33,7 @@ public:
 
         connect(&studio, &studio::Studio::devicesChanged, this, &KernelLab::listDevices);
         connect(m_device, &QComboBox::activated, this, [this] {
-            m_view->display({});
+            m_view->clear();
             showSource();
         });
         connect(m_way, &QComboBox::activated, this, &KernelLab::showSource);
@@ -64,7 +64,7 @@ private:
                                           [this, form](const QString&, const lab::LayerSize& size) {
                                               m_size = size;
                                               form->clearMistake();
-                                              m_view->display({});
+                                              m_view->clear();
                                           },
                                           {{"samples", "group"}, {"inputs", "neurons"}});
         form->display(m_size);
@@ -112,7 +112,7 @@ private:
         }
         m_device->setCurrentIndex(static_cast<int>(m_studio.deviceIndex().value_or(0)));
         m_device->setHidden(m_device->count() < 2);
-        m_view->display({});
+        m_view->clear();
         showSource();
     }
 

@@ -113,6 +113,13 @@ void PartView::start(const std::function<Work()>& prepare) {
     });
 }
 
+void PartView::clear() {
+    if (m_isMeasuring) {
+        m_job.cancel();
+    }
+    display({});
+}
+
 void PartView::setMeasuring(bool measuring) {
     m_isMeasuring = measuring;
     m_measure->setText(measuring ? tr("Cancel") : tr("Measure"));
@@ -138,11 +145,7 @@ void PartView::paint(QPainter& painter, const QRectF& area) const {
                     m_isMeasuring ? tr("Measuring…") : tr("Press Measure to try it on this machine."));
         return;
     }
-    PlotColors colors{theme().card, theme().text, theme().muted, theme().border, {}};
-    for (std::size_t i = 0; i < Theme::classColors; ++i) {
-        colors.series.push_back(theme().classColor(i));
-    }
-    paintPlots(painter, area, m_report.plots, colors);
+    paintThemed(painter, area, m_report.plots);
 }
 
 } // namespace epochscope::ui

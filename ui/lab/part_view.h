@@ -24,6 +24,8 @@ public:
     /// Pauses training, which would disturb the measurement.
     void start(const std::function<Work()>& prepare);
     void display(const lab::Report& report);
+    /// Drops what it shows, and what it is measuring.
+    void clear();
     [[nodiscard]] const lab::Report& report() const { return m_report; }
 
 signals:

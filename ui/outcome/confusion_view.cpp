@@ -3,6 +3,7 @@
 #include "common/number_text.h"
 #include "common/theme.h"
 #include "common/widgets.h"
+#include "outcome/samples_dialog.h"
 
 #include <QHelpEvent>
 #include <QToolTip>
@@ -11,6 +12,63 @@
 #include <numeric>
 
 namespace epochscope::ui {
+
+ConfusionView::ConfusionView(studio::Studio& studio, const Source& source)
+    : OutcomeView(studio), m_studio(studio) {
+    setFocusPolicy(Qt::TabFocus);
+    setCursor(Qt::PointingHandCursor);
+    const auto follow = [this, source] {
+        const auto latest = m_studio.dataset().get() == &dataset() ? source(m_studio.snapshot()) : nullptr;
+        if (std::exchange(m_confusion, latest) != latest) {
+            update();
+        }
+    };
+    connect(&studio, &studio::Studio::runChanged, this, follow);
+    follow();
+}
+
+std::optional<QPoint> ConfusionView::cellAt(QPoint position) const {
+    const auto indexAt = [&](double offset, double size) {
+        return std::min(static_cast<int>(offset / size), static_cast<int>(classes()) - 1);
+    };
+    return m_confusion && m_grid.contains(position)
+               ? std::optional(QPoint(indexAt(position.x() - m_grid.left(), m_cell.width()),
+                                      indexAt(position.y() - m_grid.top(), m_cell.height())))
+               : std::nullopt;
+}
+
+void ConfusionView::openCell() {
+    std::vector<studio::Mistake> samples;
+    std::ranges::copy_if(
+        m_confusion->answers, std::back_inserter(samples), [&](const studio::Mistake& sample) {
+            return QPoint(static_cast<int>(sample.answer), static_cast<int>(sample.truth)) == m_chosen;
+        });
+    if (!samples.empty()) {
+        showSamples(m_studio, std::move(samples), window());
+    }
+}
+
+void ConfusionView::mousePressEvent(QMouseEvent* event) {
+    if (const auto cell = cellAt(event->pos())) {
+        m_chosen = *cell;
+        openCell();
+    }
+}
+
+void ConfusionView::keyPressEvent(QKeyEvent* event) {
+    static const QMap<int, QPoint> moves{
+        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    const auto count = static_cast<int>(classes());
+    if (const QPoint next = m_chosen + moves.value(event->key());
+        next != m_chosen && QRect(0, 0, count, count).contains(next)) {
+        m_chosen = next;
+        update();
+    } else if (m_confusion && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Space)) {
+        openCell();
+    } else {
+        event->ignore();
+    }
+}
 
 void ConfusionView::layOut() {
     const int line = fontMetrics().height();
@@ -31,14 +89,21 @@ void ConfusionView::layOut() {
 }
 
 double ConfusionView::share(std::size_t truth, std::size_t answer) const {
-    const auto row = std::span(pictures().confusion).subspan(truth * classes(), classes());
+    const auto row = std::span(m_confusion->counts).subspan(truth * classes(), classes());
     return row[answer] == 0 ? 0 : row[answer] / std::accumulate(row.begin(), row.end(), 0.0);
 }
 
-void ConfusionView::paint(QPainter& painter, const studio::Pictures& pictures) {
+void ConfusionView::paint(QPainter& painter, const studio::Pictures&) {
     layOut();
     paintNames(painter);
-    paintCells(painter, pictures.confusion);
+    paintCells(painter, m_confusion ? m_confusion->counts : std::vector<std::uint32_t>());
+    if (hasFocus()) {
+        painter.setPen(QPen(theme().text, 1.5));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(
+            QRectF(m_grid.topLeft() + QPointF(m_chosen.x() * m_cell.width(), m_chosen.y() * m_cell.height()),
+                   m_cell));
+    }
 }
 
 void ConfusionView::paintNames(QPainter& painter) const {
@@ -110,15 +175,12 @@ bool ConfusionView::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     QString tip = tr(
         "Each row is one true class, spread over the answers that the network gave. The diagonal is right.");
-    if (!pictures().confusion.empty() && m_grid.contains(help->pos())) {
-        const auto indexAt = [&](double offset, double size) {
-            return std::min(static_cast<std::size_t>(offset / size), classes() - 1);
-        };
-        const std::size_t truth = indexAt(help->y() - m_grid.top(), m_cell.height());
-        const std::size_t answer = indexAt(help->x() - m_grid.left(), m_cell.width());
-        tip = tr("Actual: %1\nPredicted: %2\n%3 samples, %4 of this row")
+    if (const auto cell = cellAt(help->pos())) {
+        const auto truth = static_cast<std::size_t>(cell->y());
+        const auto answer = static_cast<std::size_t>(cell->x());
+        tip = tr("Actual: %1\nPredicted: %2\n%3 samples, %4 of this row\nClick to see them.")
                   .arg(nameOfClass(truth), nameOfClass(answer),
-                       countText(pictures().confusion[truth * classes() + answer]),
+                       countText(m_confusion->counts[truth * classes() + answer]),
                        percentText(100 * share(truth, answer)));
     }
     QToolTip::showText(help->globalPos(), plainTip(tip), this);

@@ -8,11 +8,12 @@ namespace epochscope::ui {
 FitView::FitView(studio::Studio& studio) : OutcomeView(studio) {
     setToolTip(plainTip(tr("A perfect network would put every sample on the diagonal.")));
     const Samples& samples = *dataset().samples;
-    float low = -1;
+    float low = samples.replicates && !samples.bytes.empty() ? 0 : -1;
     float high = 1;
-    for (std::size_t at = 0; at < samples.targets.size(); at += samples.targetWidth) {
-        low = std::min(low, samples.targets[at]);
-        high = std::max(high, samples.targets[at]);
+    for (std::uint32_t row = 0; row < samples.rows; ++row) {
+        const float target = samples.target(row, samples.replicates ? row % samples.targetWidth : 0);
+        low = std::min(low, target);
+        high = std::max(high, target);
     }
     const double margin = 0.06 * (high - low);
     m_range = {QPointF(low - margin, low - margin), QPointF(high + margin, high + margin)};
@@ -20,6 +21,11 @@ FitView::FitView(studio::Studio& studio) : OutcomeView(studio) {
 
 void FitView::paint(QPainter& painter, const studio::Pictures& pictures) {
     Feature actual = dataset().encoding.targets.front();
+    if (dataset().encoding.replicates) {
+        actual =
+            dataset().encoding.imageShape.empty() ? Feature{tr("value, standardised").toStdString()} : actual;
+        actual.name = dataset().encoding.imageShape.empty() ? actual.name : tr("pixel").toStdString();
+    }
     Feature predicted = actual;
     predicted.name = tr("predicted").toStdString();
     actual.name = tr("actual %1").arg(QString::fromStdString(actual.name)).toStdString();

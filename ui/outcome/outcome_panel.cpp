@@ -66,7 +66,9 @@ void OutcomePanel::chooseView() {
         m_view = new FitView(m_studio);
     } else if (encoding.classes.size() <= studio::maxConfusionClasses) {
         setTitle(tr("Confusion matrix"));
-        m_view = new ConfusionView(m_studio);
+        m_view = new ConfusionView(m_studio, [](const studio::Snapshot& run) {
+            return run.pictures ? run.pictures->confusion : nullptr;
+        });
     } else {
         setTitle(tr("Confusion matrix"));
         QLabel* note = plainLabel(tr("%1 classes are too many to draw. The limit is %2.")

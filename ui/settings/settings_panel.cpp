@@ -142,7 +142,7 @@ void SettingsPanel::showData() {
     const Encoding& encoding = dataset.encoding;
     const DataSource& source = m_studio.design().data;
     const QStringList particular =
-        encoding.imageShape.empty() ? QStringList{"targets", "task"} : QStringList{"image-size"};
+        encoding.imageShape.empty() ? QStringList{"targets", "task"} : QStringList{"image-size", "task"};
     QList<QStringList> rows{{"source"},
                             isGenerated(source.source) ? QStringList{"samples", "noise"} : particular,
                             {"validation", "data-seed"}};

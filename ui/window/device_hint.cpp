@@ -40,11 +40,16 @@ void DeviceHint::tryDevices() {
     }
     m_hasTried = true;
     // After a change of device, the run's seconds are not this one's alone.
-    const bool hasMoved = std::ranges::count(run.history.edits, "device", &Edit::key) > 0;
+    Edit moved;
+    for (const Edit& edit : run.history.edits) {
+        moved = edit.key == "device" ? edit : moved;
+    }
     m_trial.start(
         [devices = m_studio.devices(), opened = Opened{m_studio.design(), m_studio.dataset(), nullptr},
          own = *current,
-         known = hasMoved ? 0 : run.seconds / static_cast<double>(run.step)](const Progress& progress) {
+         known = run.step > moved.step
+                     ? (run.seconds - moved.seconds) / static_cast<double>(run.step - moved.step)
+                     : 0](const Progress& progress) {
             const lab::Bench bench{devices, userProgramCache(),
                                    [&](const lab::Report&, double done) { progress(done); }};
             return findFasterDevice(bench, own, entrantFor(&opened).workload(), known);

@@ -5,9 +5,12 @@
 #include "common/undo_router.h"
 #include "gallery/gallery.h"
 #include "import/import_page.h"
+#include "judge/judge_cards.h"
 #include "lab/lab_page.h"
 #include "lesson/lesson_editor.h"
 #include "predict/predict_dialog.h"
+#include "runs/runs_cards.h"
+#include "studio/experiments.h"
 #include "studio/recovery.h"
 #include "window/presenter.h"
 #include "window/recent_files.h"
@@ -82,6 +85,14 @@ void MainWindow::createMenus() {
     }) << file->addAction(tr("Make a &lesson of this…"), Qt::CTRL | Qt::Key_M, this, &MainWindow::makeLesson);
     m_trainingActions << file->addAction(tr("Save &run to a project…"), Qt::CTRL | Qt::Key_R, this,
                                          &MainWindow::askToSaveRun);
+    m_projectActions << file->addAction(
+        tr("Save all r&uns to a project…"), Qt::CTRL | Qt::SHIFT | Qt::Key_R, this, [this] {
+            if (const QString project = askForProject(tr("Add all runs to a project")); !project.isEmpty()) {
+                m_studio.experiments().saveAllRuns(toPath(project));
+            }
+        });
+    m_trainingActions << file->addAction(tr("Save a repor&t…"), Qt::CTRL | Qt::Key_H, this,
+                                         [this] { askToSaveReport(m_studio, this); });
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
@@ -97,6 +108,12 @@ void MainWindow::createMenus() {
                       << edit->addAction(tr("&Type the layers"), Qt::CTRL | Qt::Key_L,
                                          &m_workbench->views().editor(), &NetworkEditor::focusSizes);
 
+    QAction* keepLearning =
+        edit->addAction(tr("&Keep what was learnt"), Qt::CTRL | Qt::Key_K, &m_studio, &Studio::keepLearning);
+    connect(&m_studio, &Studio::runChanged, this,
+            [=, this] { keepLearning->setEnabled(m_studio.canKeepLearning()); });
+    keepLearning->setEnabled(false);
+
     QMenu* run = menuBar()->addMenu(tr("&Run"));
     run->addActions(m_workbench->runBar().actions());
     run->addSeparator();
@@ -104,6 +121,16 @@ void MainWindow::createMenus() {
         m_predict->show();
         m_predict->activateWindow();
     });
+    const auto onRunsPage = [this](const auto& command) {
+        return [this, command] {
+            m_workbench->views().findChild<QAction*>("runsPage")->trigger();
+            command();
+        };
+    };
+    m_projectActions << run->addAction(tr("S&weep…"), Qt::CTRL | Qt::Key_W, this,
+                                       onRunsPage([this] { askToSweep(m_studio, this); }))
+                     << run->addAction(tr("&Find a rate"), Qt::CTRL | Qt::Key_F, this,
+                                       onRunsPage([this] { m_studio.experiments().findRate(); }));
 
     createViewMenu();
 
@@ -176,7 +203,7 @@ void MainWindow::followStudio() {
 
     connect(&m_studio, &Studio::opened, this, [this](const QString& file, bool isNewData) {
         m_opening.clear();
-        if (!file.startsWith(':')) {
+        if (!file.isEmpty() && !file.startsWith(':')) {
             addRecentFile(file);
         }
         showPage(isNewData ? static_cast<QWidget*>(m_import) : m_workbench);
@@ -193,6 +220,22 @@ void MainWindow::followStudio() {
                                  .arg(QDir::toNativeSeparators(project)));
     });
     connect(&m_studio, &Studio::refused, this, &MainWindow::showRefusal);
+    connect(&m_studio, &Studio::recovered, this, [this] {
+        announce(Kind::Done, tr("EpochScope did not close last time. Your work is back, with its runs."));
+    });
+    connect(&m_studio.experiments(), &studio::Experiments::done, this,
+            [this](const QString& message, const QString& file) {
+                if (file.endsWith(projectExtension)) {
+                    addRecentFile(file);
+                }
+                announce(Kind::Done, message);
+            });
+    connect(&m_studio.experiments().job(), &studio::BackgroundJob::busyChanged, this, [this] {
+        m_announcement = m_studio.experiments().job().isBusy() ? std::nullopt : m_announcement;
+        showNotice();
+    });
+    connect(&m_studio.experiments().job(), &studio::BackgroundJob::progressed, m_banner,
+            &Banner::setProgress);
     connect(&m_studio, &Studio::runSaved, this, [this](const QString& project, qint64 run) {
         addRecentFile(project);
         announce(Kind::Done,
@@ -222,6 +265,9 @@ void MainWindow::showPage(QWidget* page) {
     menuBar()->cornerWidget()->setVisible(trains);
     for (QAction* action : m_trainingActions + m_workbench->views().pageActions()) {
         action->setEnabled(trains);
+    }
+    for (QAction* action : std::as_const(m_projectActions)) {
+        action->setEnabled(trains && !m_studio.project().empty());
     }
     for (QAction* action : std::as_const(m_workbenchActions)) {
         action->setEnabled(page == m_workbench);
@@ -260,6 +306,10 @@ void MainWindow::showNotice() {
 Notice MainWindow::currentNotice() {
     if (m_announcement) {
         return *m_announcement;
+    }
+    if (studio::Experiments& experiments = m_studio.experiments(); experiments.job().isBusy()) {
+        return {Kind::Busy, experiments.jobText(), tr("Cancel"),
+                [&experiments] { experiments.job().cancel(); }};
     }
     if (m_isWaiting && !m_patience.isActive()) {
         return m_studio.loader().isBusy() ? Notice{Kind::Busy, tr("Reading the data…"), tr("Cancel"),
@@ -339,10 +389,13 @@ void MainWindow::saveDesign(bool askWhere) {
     }
 }
 
+QString MainWindow::askForProject(const QString& title) {
+    return askSaveFile(this, title, QString::fromStdString(m_studio.design().title),
+                       QString(projectExtension).mid(1), tr("Projects"), true);
+}
+
 void MainWindow::askToSaveRun() {
-    const QString project =
-        askSaveFile(this, tr("Add the run to a project"), QString::fromStdString(m_studio.design().title),
-                    QString(projectExtension).mid(1), tr("Projects"), true);
+    const QString project = askForProject(tr("Add the run to a project"));
     if (!project.isEmpty()) {
         m_studio.saveRun(toPath(project));
     }

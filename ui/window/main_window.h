@@ -43,6 +43,7 @@ private:
     void askToOpen();
     void openPasted();
     void saveDesign(bool askWhere);
+    QString askForProject(const QString& title);
     void askToSaveRun();
     void createViewMenu();
     void makeLesson();
@@ -54,6 +55,7 @@ private:
     QAction* m_labAction = new QAction(this);
     QList<QAction*> m_workbenchActions;
     QList<QAction*> m_trainingActions; ///< Those of the workbench that a Hopfield network has no use for.
+    QList<QAction*> m_projectActions;  ///< Those that a lesson has no use for either.
     QAction* m_reviewAction = nullptr;
     Gallery* m_gallery;
     Workbench* m_workbench;

@@ -19,9 +19,6 @@ Notice finished(const studio::Snapshot& snapshot, const Results& results,
     if (results.validation) {
         scores << QObject::tr("%1 on validation").arg(scoreText(*results.validation));
     }
-    if (results.test) {
-        scores << QObject::tr("%1 on test").arg(scoreText(*results.test));
-    }
     const QString sentence =
         results.training.accuracy
             ? QObject::tr("Finished after %1 of training. Accuracy: %2 samples.")
@@ -45,20 +42,37 @@ Notice runNotice(studio::Studio& studio, const std::function<void()>& saveRun) {
         return {Kind::Problem, message, edits.canUndo() ? QObject::tr("Undo") : QString(),
                 [&edits] { edits.undo(); }};
     }
-    if (snapshot.state == State::Diverged) {
-        return {Kind::Problem, message,
-                snapshot.step > 0 && studio.helps() && studio.accessTo("rate") == Access::Open
-                    ? QObject::tr("Try a tenth of the rate")
-                    : QString(),
-                [&studio] {
-                    TrainingSettings settings = studio.design().training;
-                    settings.rate = QString::number(settings.rate / 10).toDouble();
-                    studio.changeTraining(QObject::tr("Lower Rate"), settings);
-                    studio.setTraining(true);
-                }};
+    if (snapshot.future) {
+        return {Kind::Hint,
+                QObject::tr("This is the network as it was at epoch %1. Change something, or press Train, to "
+                            "go on from here as a new run.")
+                    .arg(valueText(static_cast<double>(snapshot.step) /
+                                   static_cast<double>(snapshot.stepsInEpoch))),
+                QObject::tr("Back to the end"), [&studio] { studio.rewind({1e18}); }};
     }
-    if (snapshot.results) {
-        return finished(snapshot, *snapshot.results, saveRun);
+    if (studio.canKeepLearning() && snapshot.step * 4 < snapshot.totalSteps) {
+        return {Kind::Hint,
+                QObject::tr("The larger network has started from scratch. It could start with what the last "
+                            "run had learnt."),
+                QObject::tr("Keep what was learnt"), [&studio] { studio.keepLearning(); }};
+    }
+    Notice ended =
+        snapshot.results ? finished(snapshot, *snapshot.results, saveRun) : Notice{Kind::Problem, message};
+    // Going back to the best weights has cured that already.
+    if (snapshot.diagnosis && snapshot.diagnosis->ailment == Ailment::Overfitting && snapshot.results &&
+        snapshot.results->keptEpoch) {
+        ended.text += QObject::tr(" After that it overfit.");
+        return ended;
+    }
+    if (const auto diagnosis = snapshot.diagnosis;
+        diagnosis && studio.helps() && studio.accessTo("rate") == Access::Open) {
+        return {Kind::Problem,
+                snapshot.state == State::Diverged ? message : QString::fromStdString(diagnosis->finding),
+                QString::fromStdString(diagnosis->remedy), [&studio, diagnosis] { studio.cure(*diagnosis); },
+                ended.text};
+    }
+    if (snapshot.results || snapshot.state == State::Diverged) {
+        return ended;
     }
     if (!snapshot.notes.empty()) {
         return {Kind::Hint, QString::fromStdString(snapshot.notes.front()).left(240)};

@@ -2,10 +2,13 @@
 
 #include "charts/chart_panel.h"
 #include "common/theme.h"
+#include "explore/explore_cards.h"
 #include "images/sample_card.h"
 #include "inside/inside_cards.h"
+#include "judge/judge_cards.h"
 #include "microscope/microscope_card.h"
 #include "outcome/outcome_panel.h"
+#include "runs/runs_cards.h"
 
 #include <QAction>
 #include <QSettings>
@@ -24,18 +27,37 @@ ViewGrid::ViewGrid(studio::Studio& studio)
     }
     auto* sample = new SampleCard(studio);
     // In the order of `View`.
-    for (QWidget* card : std::initializer_list<QWidget*>{
-             m_editor, new OutcomePanel(studio), surfaceCard(studio), weightsCard(studio),
-             projectionCard(studio), sample, featureMapsCard(studio), new MicroscopeCard(studio),
-             new ChartPanel(studio, studio::Quantity::Loss),
-             new ChartPanel(studio, studio::Quantity::Measure), histogramsCard(studio), healthCard(studio),
-             mistakesCard(studio, *sample)}) {
+    for (QWidget* card : std::initializer_list<QWidget*>{m_editor,
+                                                         new OutcomePanel(studio),
+                                                         surfaceCard(studio),
+                                                         weightsCard(studio),
+                                                         projectionCard(studio),
+                                                         sample,
+                                                         featureMapsCard(studio),
+                                                         new MicroscopeCard(studio),
+                                                         runsCard(studio),
+                                                         effectsCard(studio),
+                                                         confusionCard(studio),
+                                                         curvesCard(studio),
+                                                         responseCard(studio),
+                                                         replicaCard(studio),
+                                                         new ChartPanel(studio, studio::Quantity::Loss),
+                                                         new ChartPanel(studio, studio::Quantity::Measure),
+                                                         histogramsCard(studio),
+                                                         healthCard(studio),
+                                                         mistakesCard(studio, *sample),
+                                                         baselinesCard(studio),
+                                                         classesCard(studio),
+                                                         importanceCard(studio)}) {
         addView(static_cast<View>(m_cards.size()), card);
     }
     addPage("networkPage", tr("Network"), {Network, Outcome, Surface, Error, Accuracy});
     addPage("insidePage", tr("Inside"), {Weights, Projection, Histograms, Health});
     addPage("microscopePage", tr("Microscope"), {Microscope});
     addPage("imagesPage", tr("Images"), {Sample, FeatureMaps, Accuracy, Mistakes});
+    addPage("runsPage", tr("Runs"), {Runs, Effects, Error, Accuracy});
+    addPage("judgePage", tr("Judge"), {Confusion, Curves, Baselines, Classes, Importance});
+    addPage("explorePage", tr("Explore"), {Response, Replica, Error, Accuracy});
     m_wanted = m_pages.front();
 
     connect(&studio, &studio::Studio::designChanged, this, &ViewGrid::arrange);
@@ -115,13 +137,16 @@ void ViewGrid::rememberSizes() const {
 }
 
 void ViewGrid::arrange() {
-    const bool hasImages = !suiting({View::Sample}).empty();
-    const bool isStranded = !hasImages && m_wanted == m_pages.back();
+    // A page is of use only if one of its upper views is.
+    const auto isOfUse = [&](const studio::Views& page) {
+        return !suiting(page).empty() && *suiting(page).begin() < View::Error;
+    };
+    const bool isStranded = std::ranges::count(m_pages, m_wanted) > 0 && !isOfUse(m_wanted);
     const studio::Views open = suiting(isStranded || suiting(m_wanted).empty() ? m_pages.front() : m_wanted);
     for (qsizetype i = 0; i < m_pageActions.size(); ++i) {
         m_pageActions[i]->setChecked(open == suiting(m_pages[i]));
+        m_pageActions[i]->setVisible(isOfUse(m_pages[i]) || !m_studio.dataset());
     }
-    m_pageActions.back()->setVisible(hasImages);
     for (const auto& [view, card] : m_cards) {
         m_viewActions[static_cast<int>(view)]->setChecked(open.contains(view));
         m_viewActions[static_cast<int>(view)]->setEnabled(!suiting({view}).empty());
@@ -135,16 +160,18 @@ void ViewGrid::arrange() {
     std::array<QList<int>, 2> shares;
     for (const auto& [view, card] : m_cards) {
         card->setVisible(open.contains(view));
-        const bool isWide =
-            view == View::Microscope || (view == View::Network && !open.contains(View::Surface));
+        const bool isWide = view == View::Microscope || view == View::Runs || view == View::Curves ||
+                            (view == View::Network && !open.contains(View::Surface));
         shares.at(view < View::Error ? 0 : 1) << (!open.contains(view) ? 0 : (isWide ? 6300 : 3700));
     }
     for (std::size_t row = 0; row < m_rows.size(); ++row) {
         m_rows.at(row)->setVisible(std::ranges::max(shares.at(row)) > 0);
         m_rows.at(row)->setSizes(shares.at(row));
     }
-    setSizes(open.contains(View::Error) || open.contains(View::Network) ? QList{6400, 3600}
-                                                                        : QList{5400, 4600});
+    setSizes(open.contains(View::Runs) ? QList{5400, 4600}
+             : open.contains(View::Error) || open.contains(View::Network) || open.contains(View::Curves)
+                 ? QList{6400, 3600}
+                 : QList{5400, 4600});
     for (QSplitter* splitter : {static_cast<QSplitter*>(this), m_rows[0], m_rows[1]}) {
         splitter->restoreState(QSettings().value(sizesKey(*splitter)).toByteArray());
     }

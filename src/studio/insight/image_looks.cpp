@@ -1,4 +1,5 @@
 #include "studio/insight/looks.h"
+#include "studio/picture_taker.h"
 #include "training/metrics.h"
 
 #include <algorithm>
@@ -78,19 +79,28 @@ FeatureMaps mapFeatures(Model& model, const DeviceSamples& image, std::size_t la
     return maps;
 }
 
+Confusion confusionOn(const Run& run, const DeviceSamples& samples) {
+    const std::size_t classes = run.dataset().encoding.classes.size();
+    Confusion confusion{{},
+                        std::vector<std::uint32_t>(classes <= maxConfusionClasses ? classes * classes : 0)};
+    forEachAnswer(run.model(), samples, [&](std::uint32_t row, auto answers) {
+        const auto truth = static_cast<unsigned>(samples.samples().target(row));
+        const unsigned answer = classOf(answers);
+        confusion.answers.push_back(
+            {row, truth, answer, std::isfinite(answers.front()) ? probabilitiesOf(answers)[answer] : 0});
+        if (!confusion.counts.empty()) {
+            ++confusion.counts[truth * classes + answer];
+        }
+    });
+    return confusion;
+}
+
 std::vector<Mistake> findMistakes(const Run& run) {
     constexpr std::size_t mostMistakes = 40;
-    const DeviceSamples samples = affordableSamples(run, 6000, false);
-    const auto answers = run.model().predict(samples);
-    const std::size_t outputs = run.model().network().outputs();
-    std::vector<Mistake> mistakes;
-    for (std::size_t i = 0; i < samples.count(); ++i) {
-        const auto own = std::span(answers).subspan(i * outputs, outputs);
-        const auto truth = static_cast<unsigned>(samples.samples().targets[samples.rows()[i]]);
-        if (const unsigned answer = classOf(own); answer != truth && std::isfinite(own.front())) {
-            mistakes.push_back({samples.rows()[i], truth, answer, probabilitiesOf(own)[answer]});
-        }
-    }
+    auto mistakes = confusionOn(run, affordableSamples(run, 6000, false)).answers;
+    std::erase_if(mistakes, [](const Mistake& mistake) {
+        return mistake.answer == mistake.truth || mistake.sureness == 0;
+    });
     std::ranges::stable_sort(mistakes, std::greater{}, &Mistake::sureness);
     mistakes.resize(std::min(mistakes.size(), mostMistakes));
     return mistakes;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "studio/map.h"
-#include "training/probe.h"
+#include "training/census.h"
+#include "training/judgement.h"
 
 #include <array>
 
@@ -15,31 +16,6 @@ struct WeightMap {
     unsigned units = 0;
     Map matrix;
     std::vector<Map> images; ///< For a layer that looks straight at an image, its first neurons' weights.
-};
-
-struct Histogram {
-    static constexpr std::size_t bars = 32;
-
-    float low = 0;
-    float high = 0;
-    std::array<float, bars> shares{}; ///< They add up to 1.
-};
-
-struct LayerCensus {
-    std::size_t layer = 0;
-    Histogram weights;
-    Histogram activations;
-    Histogram gradients;
-    double gradientSize = 0; ///< The root mean square, without biases.
-    unsigned units = 0;
-    unsigned dead = 0;      ///< Neurons that no sample makes answer.
-    unsigned saturated = 0; ///< Those on a flat end of their activation for nine samples in ten.
-};
-
-/// The layers with neurons, at one moment.
-struct Census {
-    std::uint64_t step = 0;
-    std::vector<LayerCensus> layers;
 };
 
 /// Samples on the plane in which a layer's outputs vary most.
@@ -86,7 +62,17 @@ struct Surface {
     Map losses;
 };
 
+/// The answer for each judged sample, and how often each class was taken for each.
+struct Confusion {
+    std::vector<Mistake> answers; ///< The right ones too.
+    std::vector<std::uint32_t> counts;
+};
+
 struct Insights {
+    std::shared_ptr<const Judgement> judgement;
+    std::shared_ptr<const std::vector<Baseline>> baselines;
+    std::shared_ptr<const std::vector<Entry>> importance;
+    std::shared_ptr<const Confusion> confusion;
     std::shared_ptr<const std::vector<WeightMap>> weights;
     std::shared_ptr<const std::vector<Census>> censuses; ///< A few earlier ones, then the latest.
     std::shared_ptr<const Projection> projection;

@@ -1,6 +1,8 @@
 #include "studio/insight/inspector.h"
 
 #include "studio/insight/looks.h"
+#include "training/thinning.h"
+#include "workflow/data_loading.h"
 
 #include <cmath>
 
@@ -15,7 +17,8 @@ template <class Value> std::shared_ptr<const Value> shared(Value value) {
 
 } // namespace
 
-Inspector::Inspector(Session& session) : m_session(session), m_pictureTaker(session) {
+Inspector::Inspector(Session& session, Memory& memory)
+    : m_session(session), m_memory(memory), m_pictureTaker(session) {
     const Network& network = session.run().model().network();
     if (network.layers.size() == 1 && network.weightCount() <= 3) {
         m_descent.emplace();
@@ -102,6 +105,38 @@ void Inspector::refresh(const Interest& interest, Motion motion) {
         refreshImages(interest);
     }
     refreshTrace(interest);
+    refreshJudgement(interest.views);
+}
+
+void Inspector::refreshJudgement(const Views& views) {
+    const Run& run = m_session.run();
+    const Network& network = run.model().network();
+    // A run that stands still is judged on more samples, and without hurry.
+    const bool isStill = m_motion == Motion::Still;
+    const std::uint64_t work = isStill ? 10 * maxLookWork : maxLookWork / 4;
+    const std::size_t most = std::clamp<std::uint64_t>(work / network.multiplyAdds(), 256, 100'000);
+    refresh(View::Curves,
+            views.contains(View::Curves) || views.contains(View::Classes) || views.contains(View::Baselines),
+            isStill ? 1 : 0, [&] {
+                m_insights.judgement = shared(
+                    judge(run, classNames(m_session.startingDesign().data, run.dataset().encoding), most));
+            });
+    refresh(View::Confusion, network.classifies && views.contains(View::Confusion), isStill ? 1 : 0, [&] {
+        m_insights.confusion =
+            shared(confusionOn(run, run.trainingPart().part(spreadOf(judgedRows(run.dataset()), most))));
+    });
+    refresh(View::Importance, views.contains(View::Importance), isStill ? 1 : 0, [&] {
+        m_insights.importance =
+            shared(importanceOfInputs(m_session.backend(), run, static_cast<double>(work) / 4));
+    });
+    refresh(View::Baselines, views.contains(View::Baselines), 0, [&] {
+        const auto code = codeLayerOf(network);
+        const unsigned codeSize = code ? network.layers[*code].units : 0;
+        if (m_memory.dataset.lock() != run.sharedDataset() || m_memory.codeSize != codeSize) {
+            m_memory = {run.sharedDataset(), codeSize, shared(baselinesOf(m_session.backend(), run))};
+        }
+        m_insights.baselines = m_memory.baselines;
+    });
 }
 
 void Inspector::addCensus() {
@@ -109,17 +144,7 @@ void Inspector::addCensus() {
     const Census now = takeCensus(m_session.run(), probe().trace());
     std::erase_if(m_pastCensuses, [&](const Census& past) { return past.step == now.step; });
     m_pastCensuses.push_back(now);
-    if (m_pastCensuses.size() > mostPast) {
-        // The one goes that leaves the smallest gap, on a scale that favours the lively start.
-        const auto gapAt = [&](std::size_t i) {
-            return std::sqrt(m_pastCensuses[i + 1].step) - std::sqrt(m_pastCensuses[i - 1].step);
-        };
-        std::size_t least = 1;
-        for (std::size_t i = 2; i < mostPast; ++i) {
-            least = gapAt(i) < gapAt(least) ? i : least;
-        }
-        m_pastCensuses.erase(m_pastCensuses.begin() + static_cast<std::ptrdiff_t>(least));
-    }
+    thinOut(m_pastCensuses, mostPast);
     m_insights.censuses = shared(m_pastCensuses);
 }
 

@@ -10,7 +10,14 @@ class Inspector {
 public:
     enum class Motion : std::uint8_t { Still, Paced, FullSpeed };
 
-    explicit Inspector(Session& session);
+    /// What is worth keeping from one run to the next.
+    struct Memory {
+        std::weak_ptr<const Dataset> dataset;
+        unsigned codeSize = 0;
+        std::shared_ptr<const std::vector<Baseline>> baselines;
+    };
+
+    Inspector(Session& session, Memory& memory);
 
     /// Call it when the run has moved to another device or has other data.
     void reattach();
@@ -36,11 +43,13 @@ private:
     void refresh(View view, bool isOpen, std::uint64_t choice, const std::function<void()>& look);
     void refreshImages(const Interest& interest);
     void refreshTrace(const Interest& interest);
+    void refreshJudgement(const Views& views);
     void refreshDescent();
     void addCensus();
     Probe& probe();
 
     Session& m_session;
+    Memory& m_memory;
     std::optional<PictureTaker> m_pictureTaker;
     std::optional<Probe> m_probe;
     Motion m_motion = Motion::Still;

@@ -5,25 +5,16 @@
 // How each insight is read from a run. All of them are called on the training thread.
 namespace epochscope::studio {
 
-/// No look fetches more floats than this for one layer, or spends more multiply-adds than that.
-constexpr std::uint64_t maxFetched = 1U << 21U;
-constexpr std::uint64_t maxLookWork = 2'000'000'000;
-
-/// Validation samples, thinned to what a look can afford. Without any, or with too few to show how
-/// layers spread, training samples.
-DeviceSamples affordableSamples(const Run& run, std::size_t most, bool fetchesAllLayers);
-
 std::vector<WeightMap> mapWeights(const Model& model);
 /// The first neurons' weights as pictures of what they see. Empty if that is no image.
 std::vector<Map> filtersOf(const Model& model, const Node& node);
-
-Census takeCensus(const Run& run, const StepTrace& trace);
 
 /// Starts from the axes of `before`, so that the picture turns smoothly and never flips.
 Projection project(const Run& run, std::size_t layer, const Projection* before);
 
 ImageStudy studyImage(Backend& backend, Model& model, const Samples& image);
 FeatureMaps mapFeatures(Model& model, const DeviceSamples& image, std::size_t layer);
+Confusion confusionOn(const Run& run, const DeviceSamples& samples);
 /// The surest first.
 std::vector<Mistake> findMistakes(const Run& run);
 

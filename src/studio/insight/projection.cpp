@@ -79,8 +79,7 @@ Projection project(const Run& run, std::size_t layer, const Projection* before) 
         const double y = cloud.along(projection.axes[1], row);
         inPlane += x * x + y * y;
         projection.points.push_back(
-            {static_cast<float>(x), static_cast<float>(y),
-             samples.samples().targets[std::size_t{samples.rows()[row]} * samples.samples().targetWidth]});
+            {static_cast<float>(x), static_cast<float>(y), samples.samples().target(samples.rows()[row])});
     }
     projection.explained = inPlane > 0 ? inPlane / cloud.squares() : 0;
     return projection;

@@ -1,9 +1,9 @@
-#include "studio/insight/looks.h"
+#include "training/census.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace epochscope::studio {
+namespace epochscope {
 namespace {
 
 /// Its range leaves out the farthest of many values, which would squeeze the rest into one bar.
@@ -101,4 +101,4 @@ Census takeCensus(const Run& run, const StepTrace& trace) {
     return census;
 }
 
-} // namespace epochscope::studio
+} // namespace epochscope
