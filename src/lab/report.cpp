@@ -20,7 +20,10 @@ std::string roughly(double value) {
 bool Report::attempt(const std::string& device, const std::function<void()>& work) {
     const auto fail = [&](const std::exception& error) {
         rows.push_back({{"device", device}, {"error", messageOf(error)}});
-        failures.push_back(device + ": " + messageOf(error));
+        if (const std::string text = device + ": " + messageOf(error);
+            std::ranges::count(failures, text) == 0) {
+            failures.push_back(text);
+        }
         return false;
     };
     try {

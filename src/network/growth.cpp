@@ -15,6 +15,51 @@ bool isWidened(Layer before, const Layer& after) {
     return grows && before == after;
 }
 
+/// Where an activation is nearly straight: at `shift + scale · x` it gives `level + gain · x`.
+struct Straight {
+    float shift = 0;
+    float scale = 1;
+    float level = 0;
+    float gain = 1;
+};
+
+Straight straightPartOf(Activation activation, bool seesOnlyPositives) {
+    switch (activation) {
+    case Activation::Sigmoid:
+        return {0, 0.4F, 0.5F, 0.1F};
+    case Activation::Tanh:
+    case Activation::Sine:
+        return {0, 0.2F, 0, 0.2F};
+    case Activation::Linear:
+        return {};
+    default:
+        return seesOnlyPositives && activation != Activation::Gelu ? Straight{} : Straight{3, 1, 3, 1};
+    }
+}
+
+bool hasWeights(const Node& node) {
+    return node.weightRows() > 0;
+}
+
+Straight straightPartOf(std::span<const Node> nodes, std::size_t index) {
+    const auto before =
+        std::find_if(nodes.rend() - static_cast<std::ptrdiff_t>(index), nodes.rend(), hasWeights);
+    return straightPartOf(nodes[index].activation,
+                          before != nodes.rend() && (before->activation == Activation::Relu ||
+                                                     before->activation == Activation::Sigmoid));
+}
+
+/// Whether a new node can hand on each of `channels` in its place, so that the next one with weights can make
+/// up for it.
+bool canHandOn(std::span<const Node> nodes, std::size_t index, unsigned channels) {
+    const Node& node = nodes[index];
+    const Node& next = *std::ranges::find_if(nodes.subspan(index + 1), hasWeights);
+    // Padding stays at zero, so it cannot be shifted along with the image.
+    return node.decays() && node.hasBias && node.out.channels >= channels &&
+           node.out.pixels() == node.in.pixels() && node.window.width % 2 == 1 && next.decays() &&
+           next.hasBias && (next.window.margin == 0 || straightPartOf(nodes, index).level == 0);
+}
+
 /// Which node of `from` each of `to` was, if any. Empty if `to` did not grow from it.
 using Origins = std::vector<std::optional<std::size_t>>;
 
@@ -29,16 +74,14 @@ Origins originsWith(const Network& from, const Network& to, std::size_t inserted
     const auto before = nodesOf(from);
     Origins origins;
     std::size_t next = 0;
-    for (const Node& node : nodesOf(to)) {
+    const auto after = nodesOf(to);
+    for (const Node& node : after) {
         const Node& old = before[std::min(next, before.size() - 1)];
-        // A new layer must be able to hand on every value, each in its place.
-        const bool handsOn = node.decays() && node.hasBias && node.out.channels >= old.in.channels &&
-                             node.out.pixels() == node.in.pixels() && node.window.width % 2 == 1;
         const bool isKin = node.kind == old.kind && node.hasBias == old.hasBias &&
                            node.in.pixels() == old.in.pixels() &&
                            (node.kind != NodeKind::Radial || node.in == old.in);
         if (node.layer == inserted
-                ? !(node.kind == NodeKind::Dropout || (handsOn && old.decays() && old.hasBias))
+                ? !(node.kind == NodeKind::Dropout || canHandOn(after, origins.size(), old.in.channels))
                 : !isKin) {
             return {};
         }
@@ -68,38 +111,16 @@ Origins originsOf(const Network& from, const Network& to) {
     return {};
 }
 
-/// Where an activation is nearly straight: at `shift + scale · x` it gives `level + gain · x`.
-struct Straight {
-    float shift = 0;
-    float scale = 1;
-    float level = 0;
-    float gain = 1;
-};
-
-Straight straightPartOf(Activation activation, bool seesOnlyPositives) {
-    switch (activation) {
-    case Activation::Sigmoid:
-        return {0, 0.4F, 0.5F, 0.1F};
-    case Activation::Tanh:
-    case Activation::Sine:
-        return {0, 0.2F, 0, 0.2F};
-    case Activation::Linear:
-        return {};
-    default:
-        return seesOnlyPositives && activation != Activation::Gelu ? Straight{} : Straight{3, 1, 3, 1};
-    }
-}
-
 class Grower {
 public:
     Grower(const Network& to, unsigned seed)
         : m_weights(initialWeights(to, Initialization::Automatic, seed + 1)) {}
 
-    void insert(const Node& node) {
+    void insert(const Node& node, Straight part) {
         if (!node.isProduct()) {
             return;
         }
-        m_passed = straightPartOf(node.activation, m_arePositive);
+        m_passed = part;
         for (unsigned unit = 0; unit < std::min(node.in.channels, node.out.channels); ++unit) {
             clearUnit(node, unit);
             m_weights[node.weightAt(node.window.taps() / 2 * node.in.channels + unit, unit)] = m_passed.scale;
@@ -116,10 +137,7 @@ public:
                 m_weights[node.weightAt(row, unit)] = weights[old.weightAt(row, unit)];
             }
         }
-        if (node.weightRows() > 0) {
-            m_passed = {};
-            m_arePositive = node.activation == Activation::Relu || node.activation == Activation::Sigmoid;
-        }
+        m_passed = hasWeights(node) ? Straight{} : m_passed;
     }
 
     std::vector<float> finish() { return std::move(m_weights); }
@@ -147,7 +165,6 @@ private:
 
     std::vector<float> m_weights;
     Straight m_passed; ///< What a new layer just before has made of the values.
-    bool m_arePositive = false;
 };
 
 } // namespace
@@ -174,7 +191,8 @@ std::vector<float> grownWeights(const Network& from, const std::vector<float>& w
     const Origins origins = originsOf(from, to);
     Grower grower(to, seed);
     for (std::size_t i = 0; i < after.size(); ++i) {
-        origins[i] ? grower.carry(before[*origins[i]], weights, after[i]) : grower.insert(after[i]);
+        origins[i] ? grower.carry(before[*origins[i]], weights, after[i])
+                   : grower.insert(after[i], straightPartOf(after, i));
     }
     return grower.finish();
 }

@@ -31,9 +31,9 @@ struct Overlay {
 struct ChartData {
     QList<QPointF> training;
     QList<QPointF> validation;
-    std::vector<Marker> markers;          ///< Where a setting or the device changed.
-    std::array<QList<QPointF>, 2> future; ///< Of a run that is rewound: both curves to their old end.
-    std::vector<Overlay> overlays;
+    std::vector<Marker> markers;               ///< Where a setting or the device changed.
+    std::array<QList<QPointF>, 2> future = {}; ///< Of a run that is rewound: both curves to their old end.
+    std::vector<Overlay> overlays = {};
 };
 
 /// Accuracy is in percent. The mean error is in the target's units if there is one target.

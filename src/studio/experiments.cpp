@@ -125,8 +125,9 @@ void Experiments::resumeSweep() {
 }
 
 void Experiments::startSweep(const std::function<std::int64_t(DataShelf&)>& add) {
-    m_studio.attempt([&] {
-        m_studio.setTraining(false);
+    m_studio.setTraining(false);
+    // The sweep must come after the current run, so that it is the project's latest.
+    m_studio.onceKept([this, add] {
         m_rateTrial.reset();
         m_jobText = tr("Sweeping…");
         m_job.start(
@@ -196,17 +197,20 @@ void Experiments::saveReport(const Path& file) {
 }
 
 void Experiments::saveAllRuns(const Path& project) {
-    m_jobText = tr("Saving the runs…");
-    m_job.start(
-        [from = m_studio.project(), project](const Progress&) {
-            if (runsIn(from).empty()) {
-                throw InputError("There are no runs to save yet.");
-            }
-            return exists(project) && equivalent(from, project) ? countRuns(from) : copyRuns(from, project);
-        },
-        [this, name = qString(project)](std::int64_t) {
-            emit done(tr("Saved all runs in %1.").arg(QDir::toNativeSeparators(name)), name);
-        });
+    m_studio.onceKept([this, project] {
+        m_jobText = tr("Saving the runs…");
+        m_job.start(
+            [from = m_studio.project(), project](const Progress&) {
+                if (runsIn(from).empty()) {
+                    throw InputError("There are no runs to save yet.");
+                }
+                return exists(project) && equivalent(from, project) ? countRuns(from)
+                                                                    : copyRuns(from, project);
+            },
+            [this, name = qString(project)](std::int64_t) {
+                emit done(tr("Saved all runs in %1.").arg(QDir::toNativeSeparators(name)), name);
+            });
+    });
 }
 
 } // namespace epochscope::studio

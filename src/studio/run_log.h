@@ -27,6 +27,9 @@ public:
     void detach(bool wasTraining, bool hasLostDevice = false);
     /// Saves every few seconds while it trains, and soon after it stops.
     void watch(bool isTraining);
+    void keepNow() {
+        attempt([this] { flush(); });
+    }
     [[nodiscard]] bool isSettled() const { return !m_keeper || m_keeper->isSettled() || m_hasFailed; }
     /// Adds the run to another project with its checkpoints, and returns its number there.
     std::int64_t copyTo(const Path& project);

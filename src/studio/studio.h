@@ -90,6 +90,8 @@ public:
     /// Where the runs are kept: the project that was opened, or a file among the unsaved. Empty in a lesson.
     [[nodiscard]] const Path& project() const { return m_project; }
     void saveRun(const Path& project);
+    /// Calls `next` on this thread when the project has all of the current run.
+    void onceKept(const std::function<void()>& next);
     /// Makes one of the project's runs the current one, as an undoable edit.
     void openRun(const RunSummary& run);
     /// Pauses, and shows the run as it was. Going on from there is a fork.

@@ -89,6 +89,18 @@ void Studio::saveRun(const Path& project) {
     m_trainer.wish([&](Wishes& wishes) { wishes.saves.push_back(project); });
 }
 
+void Studio::onceKept(const std::function<void()>& next) {
+    const auto ifStillOpen = [=, this, project = m_project] {
+        if (project == m_project) {
+            attempt(next);
+        }
+    };
+    m_trainer.wish([&](Wishes& wishes) {
+        wishes.onceKept.emplace_back(
+            [=, this] { QMetaObject::invokeMethod(this, ifStillOpen, Qt::QueuedConnection); });
+    });
+}
+
 void Studio::openRun(const RunSummary& run) {
     const Design wanted = withEdits(run.design, run.history);
     const auto read = [source = wanted.data,

@@ -61,6 +61,7 @@ void Trainer::serve() {
         m_wishes.changesByHand.clear();
         m_wishes.saves.clear();
         m_wishes.questions.clear();
+        m_wishes.onceKept.clear();
         closing = m_closing;
         lock.unlock();
         worker.follow(std::move(wishes));

@@ -35,6 +35,8 @@ struct Wishes {
     std::vector<std::function<void(Run&)>> changesByHand;
     std::vector<Path> saves;
     std::vector<Question> questions;
+    std::vector<std::function<void()>>
+        onceKept; ///< Called on the training thread, when all of the run is in the project.
 };
 
 } // namespace epochscope::studio

@@ -72,6 +72,10 @@ void Worker::follow(Wishes wishes) {
     for (const Question& question : std::exchange(m_wishes.questions, {})) {
         answer(question);
     }
+    for (const auto& next : std::exchange(m_wishes.onceKept, {})) {
+        m_log.keepNow();
+        next();
+    }
 }
 
 void Worker::followRun(const Wishes& before) {

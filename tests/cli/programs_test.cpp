@@ -2,6 +2,7 @@
 #include "readers/csv_table.h"
 #include "support/programs.h"
 #include "support/scratch.h"
+#include "workflow/opening.h"
 
 #include <fmt/core.h>
 
@@ -171,7 +172,7 @@ TEST_F(Programs, FailWhenTheLossTurnsNan) {
                   R"({"data": {"source": "curve"}, "training": {"optimizer": "sgd", "rate": 1000}})");
     expectFailure(cli("train curve.json"), 1, "Lower the rate");
     expectFailure(studio("curve.json --train"), 1, "Lower the rate");
-    EXPECT_FALSE(exists(scratch / "curve.epochscope"));
+    EXPECT_THAT([&] { openRun(scratch / "curve.epochscope"); }, isRefused("diverged"));
 }
 
 TEST_F(Programs, ExplainAMissingDriver) {

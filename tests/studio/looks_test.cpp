@@ -13,7 +13,7 @@ TEST(Looks, TheCensusFindsDeadAndSaturatedNeurons) {
         "layers": [{"units": 3, "activation": "relu"}, {"units": 2, "activation": "tanh"}],
         "weights": [[[1, 0, 0], [0, 0, -1], [1, 1, -99]], [[0.5, 0, 0, 0], [0, 0, 0, 9]], [[1, 0, 0], [-1, 0, 0]]]})");
     const StepTrace trace = Probe(backend(), session.run()).trace();
-    const auto layers = studio::takeCensus(session.run(), trace).layers;
+    const auto layers = takeCensus(session.run(), trace).layers;
     ASSERT_EQ(layers.size(), 3U);
     EXPECT_EQ(std::pair(layers[0].dead, layers[0].saturated), std::pair(2U, 0U));
     EXPECT_EQ(std::pair(layers[1].dead, layers[1].saturated), std::pair(0U, 1U));

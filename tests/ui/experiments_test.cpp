@@ -105,8 +105,10 @@ TEST_F(ExperimentsWindow, ASweepFillsTheTableAndTheChartsAndOpensItsWinner) {
         [&] { return banner().find("its winner") != std::string::npos || studio.snapshot().number > 1; }));
     ASSERT_TRUE(reaches(State::Finished));
     auto& table = find<QTreeWidget>("runs");
-    ASSERT_TRUE(eventually(
-        [&] { return table.topLevelItemCount() == 3 && studio.experiments().unfinishedSweep() == 0; }));
+    ASSERT_TRUE(eventually([&] {
+        return table.topLevelItemCount() == 3 && studio.snapshot().number > 1 &&
+               studio.experiments().unfinishedSweep() == 0;
+    }));
     EXPECT_EQ(studio.snapshot().number, openRun(studio.project()).number);
     EXPECT_EQ(table.headerItem()->text(3), "rate");
     const auto& overlays = find<ui::LiveChart>("errorChart").curves().overlays;

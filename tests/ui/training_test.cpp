@@ -98,7 +98,7 @@ TEST_F(Window, StopsOnNanAndOffersAWayOut) {
     ASSERT_TRUE(reaches(State::Diverged));
     EXPECT_THAT(banner(), HasSubstr("Lower the rate"));
     click("offer");
-    EXPECT_EQ(studio.design().training.rate, 100);
+    EXPECT_EQ(studio.design().training.rate, defaultRate(Optimizer::Sgd));
 }
 
 TEST_F(Window, SavesARunAndOpensItAgain) {
