@@ -6,6 +6,7 @@ typedef struct Burst Burst;
 
 typedef struct {
     global float* memory;
+    global const Pass* passes;
     global const void* inputs;
     global const float* targets;
     local float4* scratch;
@@ -46,14 +47,14 @@ typedef struct {
     FOR_MY_SHARE(name, (tile).column + LANE(op) * VEC, (tile).column_end, (op)->tile_columns, LANES(op) * VEC)
 
 // Models that train together lie in one buffer, and each has a row of the launch's work-groups. `seats`
-// holds the start of the first and the distance between them.
-INLINE global float* own_memory(global float* buffer, ulong2 seats) {
-    return buffer + seats.x + get_group_id(1) * seats.y;
-}
-
-INLINE global const Pass* passes_in(global const float* memory) {
-    return (global const Pass*)((global const Burst*)memory + 1);
-}
+// holds the start of the first and the distance between them. They all follow the first one's passes.
+#ifdef ONE_SEAT
+#define OWN_MEMORY buffer
+#define PASSES ((global const Pass*)((global const Burst*)buffer + 1))
+#else
+#define OWN_MEMORY (buffer + seats.x + get_group_id(1) * seats.y)
+#define PASSES ((global const Pass*)((global const Burst*)(buffer + seats.x) + 1))
+#endif
 
 INLINE Matrix in_pass(Matrix matrix, uint pass_number) {
     matrix.start += (pass_number & 1) * matrix.flip;

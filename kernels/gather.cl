@@ -36,7 +36,7 @@ INLINE Vec read_sample(global const void* set, bool bytes, size_t at, uint count
 INLINE void gather_by_pixel(const Context* c, const Op* op, Tile tile, uint pass_number, uint row,
                             size_t sample) {
     const struct Geometry image = op->image;
-    const Pass pass = passes_in(c->memory)[pass_number];
+    const Pass pass = c->passes[pass_number];
     const struct Distortion distortion =
         distortion_of(c->burst.augmentation, c->burst.seed, pass.epoch, pass.position + row, image.width,
                       image.pixels / image.width);

@@ -74,12 +74,13 @@ INLINE void run_op(const Context* c, uint group, Op op, uint families) {
 #define OPEN_CONTEXT(c)                                                                                      \
     local float4 scratch[SCRATCH / 4] __attribute__((aligned(128)));                                         \
     float4 kept[4 * KEPT_TURNS];                                                                             \
-    global float* memory = own_memory(buffer, seats);                                                        \
-    Context c = {memory, inputs, targets, scratch, kept, *(global const Burst*)memory}
+    global float* memory = OWN_MEMORY;                                                                       \
+    Context c = {memory, PASSES, inputs, targets, scratch, kept, *(global const Burst*)memory}
 
 INLINE bool enter_pass(Context* c, uint number) {
     c->pass_number = number;
-    c->pass = passes_in(c->memory)[number];
+    c->pass = c->passes[number];
+    c->pass.rate *= c->burst.rate;
     return true;
 }
 

@@ -140,6 +140,7 @@ struct Burst {
     unsigned has_bytes, has_targets;
     float output_share; // 1 / outputs, from the host: a compiler and a GPU may divide differently
     float byte_scale, byte_offset;
+    float rate; // multiplies each pass's
     float momentum, second_decay, epsilon, l1, l2, clip;
     unsigned ring_passes; // if not 0, the samples stream through a ring of this many passes
     Augmentation augmentation;

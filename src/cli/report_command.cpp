@@ -31,8 +31,9 @@ void addReportCommand(CLI::App& app) {
         const auto application = startApplication(true);
         const Path page = options->page.empty() ? Path(options->project).filename().replace_extension(".html")
                                                 : Path(options->page);
-        expectNoProject(page);
+
         const auto run = std::make_shared<const SavedRun>(options->open());
+        expectHarmless(page, run->design);
         const Opened opened = aboutFile(options->project, [&] { return openSavedRun(run, [](double) {}); });
         Backend backend = openDevice(options->device);
         Session session(backend, opened);

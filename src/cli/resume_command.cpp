@@ -13,6 +13,7 @@ namespace {
 struct ResumeOptions {
     std::string project;
     std::optional<std::int64_t> run;
+    std::optional<std::int64_t> sweep;
     std::string device;
     std::optional<double> forkEpoch;
     std::optional<std::string> layers;
@@ -62,7 +63,10 @@ SavedRun startingPointOf(const ResumeOptions& options, std::int64_t number) {
 void resume(const ResumeOptions& options) {
     expectCanAddRun(options.project);
     const std::int64_t latest = countRuns(options.project);
-    const SavedRun last = readRun(options.project, options.run.value_or(latest));
+    const SavedRun last = readRun(options.project, options.run.value_or(options.sweep.value_or(latest)));
+    if (options.sweep && (last.facts.sweep == 0 || options.run || options.changesRun())) {
+        throw InputError("--sweep takes the number of one of a sweep's runs, and no changes.");
+    }
     if (last.facts.sweep > 0 && !options.run && !options.changesRun()) {
         Backend backend = deviceFor(options, lastDeviceOf(readRun(options.project, last.facts.sweep)));
         DataShelf shelf;
@@ -91,7 +95,7 @@ void resume(const ResumeOptions& options) {
                                  number);
     }
     trainToTheEnd(session, options.project, options.asJson);
-    if (run->number > 0 && session.number() != run->number) {
+    if (run->number > 0 && run->facts.status != RunStatus::Finished && session.number() != run->number) {
         std::cerr << fmt::format(
             "Another program went on with run {} meanwhile, so this is kept as run {}.\n", run->number,
             session.number());
@@ -108,6 +112,8 @@ void addResumeCommand(CLI::App& app) {
         ->required();
     command->add_option("--run", options->run,
                         "The run to go on with. Default: the latest, with the rest of its sweep.");
+    command->add_option("--sweep", options->sweep,
+                        "An earlier sweep to go on with, by the number of one of its runs.");
     command
         ->add_option("--from-epoch", options->forkEpoch,
                      "Fork a new run from the checkpoint nearest to this epoch.")

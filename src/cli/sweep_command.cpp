@@ -33,8 +33,10 @@ Json contendersJson(const Comparison& comparison) {
         }
         for (const RunSummary* run : contender.runs) {
             const auto reading = run->validation();
-            const auto measure = run->facts.classifies ? std::pair("accuracy", 1.0)
-                                                       : std::pair("mae", run->facts.measureScale);
+            const auto measure =
+                run->facts.classifies
+                    ? std::pair("accuracy", 1.0)
+                    : std::pair(run->facts.isRelative ? "mae_over_std" : "mae", run->facts.measureScale);
             entry["runs"].push_back(
                 {{"run", run->number},
                  {"seed", run->design.training.seed},
@@ -119,8 +121,8 @@ void finishSweep(Backend& backend, const Path& project, std::int64_t sweep, Data
         throw;
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(
-            fmt::format("{} The sweep is kept. To go on with it: epochscope-cli resume \"{}\"", error.what(),
-                        pathText(project)));
+            fmt::format("{} The sweep is kept. To go on with it: epochscope-cli resume \"{}\" --sweep {}",
+                        error.what(), pathText(project), sweep));
     }
     const double seconds = clock.seconds();
     const auto runs = runsOfSweep(project, sweep);

@@ -76,7 +76,9 @@ DeviceMemory::DeviceMemory(std::shared_ptr<const opencl::Queue> queue, MemoryLay
         prepare(*m_layout.inspection);
     }
     // Allocation is lazy, so only now does a lack of memory show.
-    opencl::check(m_queue->commands.finish(), "making room for the network");
+    if (leader == nullptr) {
+        opencl::check(m_queue->commands.finish(), "making room for the network");
+    }
 }
 
 void DeviceMemory::expectRoom(const opencl::Queue& queue, const MemoryLayout& layout) {

@@ -21,6 +21,7 @@ public:
     [[nodiscard]] const MemoryLayout& layout() const { return m_layout; }
     [[nodiscard]] const cl::Buffer& buffer() const { return m_buffer; }
 
+    [[nodiscard]] bool isAlone() const { return m_seat.count == 1; }
     /// Where it starts in the buffer, and how far it is to the next seat.
     [[nodiscard]] cl_ulong2 seats() const { return {{m_seat.number * m_stride, m_stride}}; }
 

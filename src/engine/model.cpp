@@ -73,7 +73,7 @@ void Model::planTraining(const Kernels& kernels, Schedule schedule) {
 void Model::plan(const Kernels& kernels, PassOps ops, Schedule schedule) {
     m_training = std::make_unique<PlanRunner>(kernels, *m_memory, m_memory->layout().training, std::move(ops),
                                               schedule);
-    m_specializer = std::make_unique<Specializer>(kernels, m_training->plan());
+    m_specializer = std::make_unique<Specializer>(kernels, m_training->plan(), m_memory->isAlone());
 }
 
 Model::~Model() = default;
@@ -169,7 +169,7 @@ void Model::expectFit(const DeviceSamples& data, bool needsTargets) const {
     }
 }
 
-void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows) {
+void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows, double rate) {
     const std::uint64_t steps = stepsPerEpoch(rows, m_settings.batch);
     const auto first = static_cast<unsigned>(m_step % steps * m_settings.batch);
     const unsigned end = std::min(first + m_settings.batch, rows);
@@ -179,6 +179,7 @@ void Model::addPassesOfStep(std::vector<Pass>& passes, std::uint32_t rows) {
     pass.epoch = static_cast<unsigned>(m_step++ / steps);
     pass.share = 1.0F / static_cast<float>(end - first);
 
+    pass.rate = static_cast<float>(rate);
     pass.first_correction = adam ? static_cast<float>(biasCorrection(m_settings.momentum, m_step)) : 1;
     pass.second_correction =
         adam ? static_cast<float>(std::sqrt(biasCorrection(secondMomentDecay(m_settings.optimizer), m_step)))
@@ -253,19 +254,17 @@ std::vector<std::vector<Score>> Model::takeSteps(Flock flock, const DeviceSample
                                                  std::span<const double> rates, bool areShares) {
     Model& leader = *flock.front();
     std::vector<Pass> passes;
-    std::vector<double> ratesOfPasses;
     passes.reserve(rates.size());
     for (const double rate : rates) {
-        leader.addPassesOfStep(passes, data.count());
-        ratesOfPasses.resize(passes.size(), rate);
+        leader.addPassesOfStep(passes, data.count(), rate);
     }
-    std::vector<PlanRunner::Rider> riders;
+    std::vector<Burst> tunings;
     for (Model* model : flock) {
         model->m_step = leader.m_step;
-        riders.push_back(
-            {tuningOf(model->m_network, model->m_settings, true), areShares ? model->m_settings.rate : 1});
+        tunings.push_back(tuningOf(model->m_network, model->m_settings, true));
+        tunings.back().rate = areShares ? static_cast<float>(model->m_settings.rate) : 1;
     }
-    auto scores = leader.m_training->run(data, riders, passes, ratesOfPasses);
+    auto scores = leader.m_training->run(data, tunings, passes);
     for (std::size_t seat = 0; seat < scores.size() && passes.size() > rates.size(); ++seat) {
         const auto ofPasses = std::exchange(scores[seat], std::vector<Score>(rates.size()));
         for (std::size_t pass = 0, step = 0; pass < passes.size(); step += passes[pass++].closes_step) {
@@ -310,11 +309,10 @@ Score Model::evaluate(const DeviceSamples& data) {
 std::vector<Score> Model::evaluate(Flock flock, const DeviceSamples& data) {
     Model& leader = *flock.front();
     leader.expectFit(data, true);
-    const std::vector riders(flock.size(),
-                             PlanRunner::Rider{tuningOf(leader.m_network, leader.m_settings, false)});
+    const std::vector tunings(flock.size(), tuningOf(leader.m_network, leader.m_settings, false));
     std::vector<Score> totals;
     for (const auto& scores :
-         leader.m_inference->run(data, riders, inferencePasses(leader.m_inference->space(), data.count()))) {
+         leader.m_inference->run(data, tunings, inferencePasses(leader.m_inference->space(), data.count()))) {
         totals.emplace_back();
         for (const Score& score : scores) {
             totals.back() += score;
@@ -339,8 +337,7 @@ std::vector<std::vector<float>> Model::infer(PlanRunner& runner, const DeviceSam
     }
     std::vector<std::vector<float>> results(outputs.size());
     for (const Pass& pass : inferencePasses(space, data.count())) {
-        runner.run(data, std::array{PlanRunner::Rider{tuningOf(m_network, m_settings, false)}},
-                   std::span(&pass, 1));
+        runner.run(data, std::array{tuningOf(m_network, m_settings, false)}, std::span(&pass, 1));
         for (std::size_t i = 0; i < outputs.size(); ++i) {
             const std::size_t width = outputs[i].columns;
             results[i].resize(data.count() * width);

@@ -112,7 +112,7 @@ private:
                                                      std::span<const double> rates, bool areShares);
     std::vector<Score> takeSteps(const DeviceSamples& data, std::span<const double> rates);
     void trySpecialized(const DeviceSamples& data, double rate);
-    void addPassesOfStep(std::vector<records::Pass>& passes, std::uint32_t rows);
+    void addPassesOfStep(std::vector<records::Pass>& passes, std::uint32_t rows, double rate);
     std::vector<std::vector<float>> infer(PlanRunner& runner, const DeviceSamples& data,
                                           std::size_t firstLayer);
 

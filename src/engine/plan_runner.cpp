@@ -24,35 +24,34 @@ PlanRunner::PlanRunner(const Kernels& kernels, DeviceMemory& memory, const Works
     m_memory.write(m_space.opsStart, std::as_bytes(std::span(m_plan.ops)));
 }
 
-std::vector<std::vector<Score>> PlanRunner::run(const DeviceSamples& data, std::span<const Rider> riders,
-                                                std::span<const Pass> passes, std::span<const double> rates) {
+std::vector<std::vector<Score>> PlanRunner::run(const DeviceSamples& data, std::span<const Burst> tunings,
+                                                std::span<const Pass> passes) {
     if (data.streams() && !(m_stream && m_stream->suits(data))) {
         m_stream.emplace(*m_queue, data, m_space.rows);
     }
-    m_seats = static_cast<unsigned>(riders.size());
-    std::vector<std::vector<Score>> scores(riders.size());
+    m_seats = static_cast<unsigned>(tunings.size());
+    std::vector<std::vector<Score>> scores(tunings.size());
     for (auto& own : scores) {
         own.reserve(passes.size());
     }
     while (scores.front().size() < passes.size()) {
         const std::size_t first = scores.front().size();
-        runBurst(data, riders,
+        runBurst(data, tunings,
                  passes.subspan(first, std::min<std::size_t>(m_space.maxPasses, passes.size() - first)),
-                 rates.subspan(rates.empty() ? 0 : first), scores);
+                 scores);
     }
     return scores;
 }
 
-void PlanRunner::runBurst(const DeviceSamples& data, std::span<const Rider> riders,
-                          std::span<const Pass> passes, std::span<const double> rates,
-                          std::vector<std::vector<Score>>& scores) {
-    writeBursts(data, riders, passes, rates);
+void PlanRunner::runBurst(const DeviceSamples& data, std::span<const Burst> tunings,
+                          std::span<const Pass> passes, std::vector<std::vector<Score>>& scores) {
+    writeBursts(data, tunings, passes);
     m_pickSamples.set(2, data.streams() ? cl::Buffer() : data.m_buffers->rows);
     m_pickSamples.launchOverItems(*m_queue, passes.size() * m_space.rows, m_seats);
     if (m_specialized.residentGroups > 0) {
         m_memory.copyStateTo(m_backup);
     }
-    const Burst burst = completed(data, riders.front().tuning, passes.size());
+    const Burst burst = completed(data, tunings.front(), passes.size());
     if (data.streams()) {
         launchStreamed(data, burst, passes);
     } else {
@@ -89,21 +88,18 @@ Burst PlanRunner::completed(const DeviceSamples& data, Burst burst, std::size_t 
     return burst;
 }
 
-void PlanRunner::writeBursts(const DeviceSamples& data, std::span<const Rider> riders,
-                             std::span<const Pass> passes, std::span<const double> rates) {
-    m_heads.resize(riders.size() * (sizeof(Burst) + passes.size_bytes()));
-    auto append = [next = m_heads.data()](const auto& record) mutable {
-        std::memcpy(std::exchange(next, next + sizeof record), &record, sizeof record);
-    };
-    for (const Rider& rider : riders) {
-        append(completed(data, rider.tuning, passes.size()));
-        for (std::size_t i = 0; i < passes.size(); ++i) {
-            Pass pass = passes[i];
-            pass.rate = rates.empty() ? 0 : static_cast<float>(rider.rate * rates[i]);
-            append(pass);
-        }
+void PlanRunner::writeBursts(const DeviceSamples& data, std::span<const Burst> tunings,
+                             std::span<const Pass> passes) {
+    std::vector<Burst> bursts(tunings.size());
+    std::ranges::transform(tunings, bursts.begin(),
+                           [&](const Burst& tuning) { return completed(data, tuning, passes.size()); });
+    if (m_seats > 1) {
+        m_memory.write(0, std::as_bytes(std::span(bursts)), m_seats);
     }
-    m_memory.write(0, m_heads, m_seats);
+    std::vector<std::byte> head(sizeof(Burst) + passes.size_bytes());
+    std::memcpy(head.data(), bursts.data(), sizeof(Burst));
+    std::memcpy(head.data() + sizeof(Burst), passes.data(), passes.size_bytes());
+    m_memory.write(0, head);
 }
 
 void PlanRunner::bindSamples(const cl::Buffer& inputs, const cl::Buffer& targets) {

@@ -26,30 +26,23 @@ public:
     void useKernels(SpecializedKernels kernels);
     [[nodiscard]] bool isSpecialized() const { return !m_specialized.launchers.empty(); }
 
-    /// What one model of a flock has of its own.
-    struct Rider {
-        records::Burst tuning; ///< The optimiser's settings and the shuffle. The rest is filled in here.
-        double rate = 1;
-    };
-    /// Runs the passes for this model and, if there are more riders, for those in the seats after it.
-    /// A pass's rate is the rider's times its entry in `rates`, if any. Returns each rider's score in each
-    /// pass.
-    std::vector<std::vector<Score>> run(const DeviceSamples& data, std::span<const Rider> riders,
-                                        std::span<const records::Pass> passes,
-                                        std::span<const double> rates = {});
+    /// Runs the passes for this model and, if there are more `tunings`, for those in the seats after it. A
+    /// tuning gives the optimiser's settings and the shuffle; the rest is filled in here. Returns each one's
+    /// score in each pass.
+    std::vector<std::vector<Score>> run(const DeviceSamples& data, std::span<const records::Burst> tunings,
+                                        std::span<const records::Pass> passes);
 
     /// Between these two, each launch is timed. A stage's time is the median of its launches.
     void startTiming();
     std::vector<StageTime> stopTiming();
 
 private:
-    void runBurst(const DeviceSamples& data, std::span<const Rider> riders,
-                  std::span<const records::Pass> passes, std::span<const double> rates,
-                  std::vector<std::vector<Score>>& scores);
+    void runBurst(const DeviceSamples& data, std::span<const records::Burst> tunings,
+                  std::span<const records::Pass> passes, std::vector<std::vector<Score>>& scores);
     [[nodiscard]] records::Burst completed(const DeviceSamples& data, records::Burst burst,
                                            std::size_t passes) const;
-    void writeBursts(const DeviceSamples& data, std::span<const Rider> riders,
-                     std::span<const records::Pass> passes, std::span<const double> rates);
+    void writeBursts(const DeviceSamples& data, std::span<const records::Burst> tunings,
+                     std::span<const records::Pass> passes);
     void bindSamples(const cl::Buffer& inputs, const cl::Buffer& targets);
     void launchStreamed(const DeviceSamples& data, const records::Burst& burst,
                         std::span<const records::Pass> passes);
@@ -70,7 +63,7 @@ private:
     Launcher m_totalScores;
     SpecializedKernels m_specialized;
     unsigned m_seats = 1; ///< Of the burst under way.
-    std::vector<std::byte> m_heads;
+
     cl::Buffer m_backup;
     std::optional<SampleStream> m_stream;
     std::vector<std::vector<cl::Event>> m_timers; ///< For each stage, while timing.

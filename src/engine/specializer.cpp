@@ -4,9 +4,11 @@
 
 namespace epochscope {
 
-Specializer::Specializer(Kernels general, const Plan& plan) : m_general(std::move(general)) {
+Specializer::Specializer(Kernels general, const Plan& plan, bool isAlone) : m_general(std::move(general)) {
     if (gainsFromSpecializing(m_general.queue->device.type, m_general.variant, plan)) {
-        m_wanted.emplace(m_general.queue->device, m_general.variant, plan);
+        Variant variant = m_general.variant;
+        variant.preamble += isAlone ? "\n#define ONE_SEAT\n" : "";
+        m_wanted.emplace(m_general.queue->device, variant, plan);
     }
 }
 

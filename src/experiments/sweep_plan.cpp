@@ -199,6 +199,12 @@ std::int64_t addSweep(const Path& project, const Json& base, const Opened& opene
                          "out, or use folds.",
                          "validation");
     }
+    if (opened.dataset->encoding.targets.size() > 1 &&
+        std::ranges::count(plan.variations, "scaling", &Variation::key) > 0) {
+        throw InputError(
+            "With several targets, the scaling also changes the unit of the error. Vary it with one target.",
+            "vary");
+    }
     expectCanAddRun(project);
     std::vector<SavedRun> runs;
     runs.reserve(plan.runCount());

@@ -45,6 +45,7 @@ Texts settingsOf(const RunSummary& run) {
     texts["weights"] = design.weights.empty()
                            ? ""
                            : fmt::format("typed ({:.4})", std::to_string(std::hash<Json>{}(design.weights)));
+    texts["content"] = isStoredApart(design.data.source) ? fmt::format("{:04x}", run.facts.dataOutline) : "";
     texts.erase("seed");
     texts.erase("fold");
 
@@ -64,10 +65,11 @@ Texts settingsOf(const RunSummary& run) {
 }
 
 bool haveSameSamples(const Contender& one, const Contender& other) {
-    constexpr std::array keys{"source",  "file",   "sheet",      "samples",   "noise", "points", "task",
-                              "targets", "groups", "validation", "data-seed", "split", "folds"};
-    return std::ranges::all_of(
-        keys, [&](const char* key) { return one.settings.at(key) == other.settings.at(key); });
+    constexpr std::array keys{"source", "file",    "content", "sheet",      "samples",   "noise", "points",
+                              "task",   "targets", "groups",  "validation", "data-seed", "split", "folds"};
+    return one.runs.front()->facts.isRelative == other.runs.front()->facts.isRelative &&
+           std::ranges::all_of(
+               keys, [&](const char* key) { return one.settings.at(key) == other.settings.at(key); });
 }
 
 void score(Contender& contender) {
@@ -112,9 +114,11 @@ std::size_t Contender::count(RunStatus status) const {
 }
 
 const RunSummary& Contender::best() const {
-    return counted.empty() ? *runs.back() : *std::ranges::min(counted, {}, [](const RunSummary* run) {
-        return rankOf(std::span(&run, 1));
-    });
+    auto ranked = counted;
+    std::ranges::stable_sort(ranked, {}, [](const RunSummary* run) { return rankOf(std::span(&run, 1)); });
+    // The best fold has only had the easiest samples.
+    return ranked.empty() ? *runs.back()
+                          : *ranked[runs.back()->design.data.folds > 0 ? ranked.size() / 2 : 0];
 }
 
 std::string Contender::troubles() const {
@@ -144,6 +148,7 @@ Comparison::Comparison(std::span<const RunSummary> runs) {
         const auto [place, isNew] = places.try_emplace(latest.settings, m_contenders.size());
         (isNew ? m_contenders.emplace_back(latest) : m_contenders[place->second]).runs.push_back(&run);
     }
+    latest.runs = {runs.empty() ? nullptr : &runs.back()};
     std::ranges::for_each(m_contenders, score);
     std::ranges::stable_sort(m_contenders, {}, [&](const Contender& contender) {
         // Settings that diverge on most seeds are no winners, however well the lucky ones do.
@@ -168,8 +173,7 @@ std::string Comparison::labelOf(const Contender& contender) const {
             parts.push_back(key == "changes" ? text : fmt::format("{} {}", key, text));
         }
     }
-    return parts.empty() ? fmt::format("run {}", contender.runs.front()->number)
-                         : fmt::to_string(fmt::join(parts, ", "));
+    return parts.empty() ? std::string("all alike") : fmt::to_string(fmt::join(parts, ", "));
 }
 
 bool Comparison::isRivalOfBest(const Contender& contender) const {
@@ -192,7 +196,8 @@ std::string Comparison::verdict() const {
     const bool classifies = winner()->facts.classifies;
     const char* repeats = best.settings.at("folds") == "0" ? "seeds" : "folds";
     const std::string figure = fmt::format(
-        "{} {}{}", classifies ? "accuracy" : "mean error", scoreText(top.median, classifies),
+        "{} {}{}", classifies ? "accuracy" : (winner()->facts.isRelative ? "mean error ÷ σ" : "mean error"),
+        scoreText(top.median, classifies),
         best.counted.size() > 1
             ? fmt::format(", the median of {} runs, with a spread from {} to {}", best.counted.size(),
                           scoreText(top.low, classifies), scoreText(top.high, classifies))

@@ -25,7 +25,7 @@ struct Contender {
         return !counted.empty() && counted.front()->facts.status == RunStatus::Finished;
     }
     [[nodiscard]] std::size_t count(RunStatus status) const;
-    /// Of those that count, or else the latest.
+    /// Of those that count, or else the latest. Among folds it is the middle one.
     [[nodiscard]] const RunSummary& best() const;
     /// "2 diverged", or nothing if all its runs have finished.
     [[nodiscard]] std::string troubles() const;

@@ -58,10 +58,7 @@ std::int64_t writeRun(const Database& database, const Path& project, const Saved
     if (facts.parent) {
         RunTables(database, facts.parent->run).pin(facts.parent->step);
     }
-    // A finished run may train longer, and what it was must not thin out then.
-    if (facts.status == RunStatus::Finished) {
-        tables.pin(facts.step);
-    }
+
     if (!state.model.weights.empty()) {
         tables.thinCheckpoints(checkpointsToKeep(state.model.weights.size()), state.bookmark);
     }
@@ -97,10 +94,13 @@ bool isProjectFile(const Path& file) {
             device.read(15) == "SQLite format 3");
 }
 
-void expectNoProject(const Path& file) {
-    if (!isMissingOrEmpty(file) && isProjectFile(file)) {
-        throw InputError(pathText(file) +
-                         ": This is a project, which must not be written over. Choose another name.");
+void expectHarmless(const Path& file, const Design& design) {
+    std::error_code missing;
+    const bool isData =
+        equivalent(file, design.data.file, missing) || equivalent(file, design.data.test, missing);
+    if (isData || (!isMissingOrEmpty(file) && isProjectFile(file))) {
+        throw InputError(fmt::format("{}: This is {}, which must not be written over. Choose another name.",
+                                     pathText(file), isData ? "the run's data" : "a project"));
     }
 }
 

@@ -14,8 +14,8 @@ constexpr std::int64_t newSweep = -1;
 /// Told by its name or its content.
 bool isProjectFile(const Path& file);
 
-/// Throws an InputError if writing `file` would destroy a project.
-void expectNoProject(const Path& file);
+/// Throws an InputError if writing `file` would destroy a project, or the data of `design`.
+void expectHarmless(const Path& file, const Design& design);
 
 /// Throws now what `addRun` would throw after hours of training. Changes nothing.
 void expectCanAddRun(const Path& project);

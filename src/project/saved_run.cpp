@@ -48,6 +48,8 @@ Json factsJson(const RunFacts& facts, const Bookmark& bookmark) {
               {"data-checksum", facts.dataChecksum},
               {"revision", facts.revision},
               {"has-grown", facts.hasGrown},
+              {"is-relative", facts.isRelative},
+              {"data-outline", facts.dataOutline},
               {"seconds", bookmark.seconds},
               {"since-last-point", {since.lossSum, since.measureSum, since.rows}},
               {"went-back", bookmark.wentBack}};
@@ -73,6 +75,8 @@ std::pair<RunFacts, Bookmark> readFacts(const Json& json) {
                        json.at("stops-early"),
                        json.at("data-checksum"),
                        json.at("revision"),
+                       json.at("is-relative"),
+                       json.at("data-outline"),
                        json.at("has-grown")};
         const Json& since = json.at("since-last-point");
         Bookmark bookmark{

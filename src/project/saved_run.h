@@ -29,7 +29,9 @@ struct RunFacts {
     bool stopsEarly = false;        ///< Whether that sweep stops its poor runs.
     std::uint32_t dataChecksum = 0; ///< 0 if unknown.
     std::int64_t revision = 0;      ///< Counts its saves, so that two programs cannot both go on with it.
-    bool hasGrown = false;          ///< Whether it began anew from its parent's weights, in a larger network.
+    bool isRelative = false; ///< Whether its mean error is in standard deviations, for want of one unit.
+    std::uint16_t dataOutline = 0; ///< Tells one table from another, however it is split or encoded.
+    bool hasGrown = false;         ///< Whether it began anew from its parent's weights, in a larger network.
     bool operator==(const RunFacts&) const = default;
 };
 

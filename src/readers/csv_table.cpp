@@ -148,7 +148,8 @@ void dropTotals(Table& table) {
     const std::size_t last = table.rows() - 1;
     const auto callsItSo = [&](const Column& column) {
         const std::string word = column.number(last) ? "" : lowerCase(column.text(last));
-        return (word.size() < 16 && word.find("total") != std::string::npos) || word == "sum" || word == "summe" || word == "mean" || word == "average";
+        return (word.size() < 16 && word.find("total") != std::string::npos) || word == "sum" ||
+               word == "summe" || word == "mean" || word == "average";
     };
     const auto addsUp = [&](const Column& column) {
         double sum = 0;

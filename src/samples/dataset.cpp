@@ -251,6 +251,9 @@ Dataset prepareDataset(const Table& table, const DataSettings& settings) {
                                   .order = facts.order});
     }
     const auto inputs = dataset.survey.withRole(Role::Input);
+    if (inputs.empty() && encoding.replicates) {
+        throw InputError("A replicator restores columns of numbers, and there is none that varies.", "task");
+    }
     if (inputs.empty() && (settings.window == 0 || dataset.survey.classifies)) {
         throw InputError(
             "There is no column left to use as an input. A table needs a target, and at least one "

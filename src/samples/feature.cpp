@@ -176,7 +176,7 @@ void encodeFeature(const Feature& feature, const Table& table, std::size_t colum
         isWordy(feature.type) ? ClassIndex(feature.categories).indicesOf(table.columns[column]) : Rows();
     Oddities unseen(table, column, "a category that training did not have or was too rare in it");
     Oddities far(table, column, "which is far outside the training values");
-    Oddities gaps(table, column, "no value, though every training row had one");
+    Oddities gaps(table, column, "no value, which the network has no input for, so a neutral one stands in");
     for (std::size_t row = 0; row < table.rows(); ++row) {
         float* inputs = first + row * stride;
         if (!indices.empty() && indices[row] != ClassIndex::none) {

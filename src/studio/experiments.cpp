@@ -98,6 +98,14 @@ void Experiments::setDrawn(const Contender& contender, bool isDrawn) {
     take(m_list);
 }
 
+void Experiments::beginJob(const QString& text) {
+    if (m_job.isBusy()) {
+        throw InputError(
+            tr("Something else is under way: %1 Wait for it, or cancel it.").arg(m_jobText).toStdString());
+    }
+    m_jobText = text;
+}
+
 Device Experiments::device() const {
     if (!m_studio.deviceIndex()) {
         throw InputError("There is no OpenCL device to train on.");
@@ -108,7 +116,14 @@ Device Experiments::device() const {
 void Experiments::sweep(const SweepPlan& plan) {
     startSweep([plan, project = m_studio.project(),
                 opened = Opened{m_studio.design(), m_studio.dataset(), nullptr}](DataShelf& shelf) {
-        return addSweep(project, designJson(opened.design), opened, plan, shelf);
+        Json base = designJson(opened.design);
+        // Each optimiser gets its own usual rate, unless the user has chosen one.
+        if (std::ranges::count(plan.variations, "optimizer", &Variation::key) > 0 &&
+            opened.design.training.rate == defaultRate(opened.design.training.optimizer)) {
+            base["training"].erase("rate");
+            base["training"].erase("l2");
+        }
+        return addSweep(project, base, opened, plan, shelf);
     });
 }
 
@@ -129,7 +144,7 @@ void Experiments::startSweep(const std::function<std::int64_t(DataShelf&)>& add)
     // The sweep must come after the current run, so that it is the project's latest.
     m_studio.onceKept([this, add] {
         m_rateTrial.reset();
-        m_jobText = tr("Sweeping…");
+        beginJob(tr("Sweeping…"));
         m_job.start(
             [add, device = device(), project = m_studio.project(),
              opened = Opened{m_studio.design(), m_studio.dataset(), nullptr}](const Progress& progress) {
@@ -139,16 +154,21 @@ void Experiments::startSweep(const std::function<std::int64_t(DataShelf&)>& add)
                 runSweep(backend, project, sweep, shelf, progress);
                 return runsOfSweep(project, sweep);
             },
-            [this](const std::vector<RunSummary>& runs) {
+            [this, run = m_studio.snapshot().run](const std::vector<RunSummary>& runs) {
                 const Comparison comparison(runs);
-                if (comparison.winner() != nullptr) {
-                    m_studio.openRun(*comparison.winner());
+                const RunSummary* winner = comparison.winner();
+                // Whoever has gone on to something else meanwhile is left to it.
+                const bool opens =
+                    winner != nullptr && m_studio.snapshot().run == run && !m_studio.isTraining();
+                if (opens) {
+                    m_studio.openRun(*winner);
                 }
                 reload();
-                emit done(comparison.winner() == nullptr
+                emit done(winner == nullptr
                               ? tr("Every run of the sweep diverged. Try lower rates.")
-                              : tr("The sweep has finished, and its winner, run %1, is open.")
-                                    .arg(comparison.winner()->number),
+                              : (opens ? tr("The sweep has finished, and its winner, run %1, is open.")
+                                       : tr("The sweep has finished. Its winner is run %1."))
+                                    .arg(winner->number),
                           {});
             });
         m_sweepWatch.start();
@@ -158,7 +178,7 @@ void Experiments::startSweep(const std::function<std::int64_t(DataShelf&)>& add)
 void Experiments::findRate() {
     m_studio.attempt([&] {
         m_studio.setTraining(false);
-        m_jobText = tr("Trying rates…");
+        beginJob(tr("Trying rates…"));
         m_job.start(
             [device = device(),
              opened = Opened{m_studio.design(), m_studio.dataset(), nullptr}](const Progress& progress) {
@@ -174,12 +194,12 @@ void Experiments::findRate() {
 
 void Experiments::saveReport(const Path& file) {
     const auto write = [this, file](const Opened& opened, const Device& device) {
-        m_jobText = tr("Writing the report…");
+        beginJob(tr("Writing the report…"));
         m_job.start(
             [=, project = m_studio.project()](const Progress& progress) {
                 Backend backend(device, userProgramCache());
                 Session session(backend, opened);
-                expectNoProject(file);
+                expectHarmless(file, opened.design);
                 writeFile(file, modelReport(session, runsIn(project), progress));
                 return qString(file);
             },
@@ -198,7 +218,7 @@ void Experiments::saveReport(const Path& file) {
 
 void Experiments::saveAllRuns(const Path& project) {
     m_studio.onceKept([this, project] {
-        m_jobText = tr("Saving the runs…");
+        beginJob(tr("Saving the runs…"));
         m_job.start(
             [from = m_studio.project(), project](const Progress&) {
                 if (runsIn(from).empty()) {

@@ -55,6 +55,8 @@ signals:
     void done(const QString& message, const QString& file);
 
 private:
+    /// Throws if there is one already.
+    void beginJob(const QString& text);
     void reload();
     void take(const std::shared_ptr<const RunList>& list);
     void startSweep(const std::function<std::int64_t(DataShelf&)>& add);

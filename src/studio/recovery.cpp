@@ -27,11 +27,11 @@ Path newRecoveryFile(const Design& design, const QString& extension) {
     QDir unsaved = folder();
     unsaved.mkpath(".");
     qint64 bytes = 0;
-    // The newest few stay whatever their size.
+    const QDateTime recent = QDateTime::currentDateTime().addDays(-30);
     for (int count = 0;
          const QFileInfo& old : unsaved.entryInfoList({'*' + extension}, QDir::Files, QDir::Time)) {
         bytes += old.size();
-        if (++count >= mostFiles || (count > 5 && bytes > mostBytes)) {
+        if ((++count >= mostFiles || bytes > mostBytes) && old.lastModified() < recent) {
             unsaved.remove(old.fileName());
         }
     }

@@ -8,7 +8,8 @@
 // be asked whether to save.
 namespace epochscope::studio {
 
-/// A new file's name for `design` or its runs. Beyond 200 files of that kind or 4 GB, the oldest make way.
+/// A new file's name for `design` or its runs. Beyond 200 files of that kind or 4 GB, those over 30 days old
+/// make way.
 Path newRecoveryFile(const Design& design, const QString& extension);
 
 /// The newest first.

@@ -66,8 +66,10 @@ void Studio::recover() {
                 std::make_shared<const SavedRun>(openRunToGoOn(work.project, countRuns(work.project)));
             Design design = withEdits(*last);
             design.pace = arrival.opened.design.pace;
-            if (design == arrival.opened.design && last->facts.status != RunStatus::Diverged) {
-                expectSameData(*last, *arrival.opened.dataset, checksumOf(*arrival.opened.dataset));
+            if (design == arrival.opened.design && last->facts.status != RunStatus::Diverged &&
+                last->encoding == arrival.opened.dataset->encoding &&
+                (last->facts.dataChecksum == 0 ||
+                 last->facts.dataChecksum == checksumOf(*arrival.opened.dataset))) {
                 arrival.opened.run = last;
             }
         }
@@ -75,6 +77,10 @@ void Studio::recover() {
     };
     attempt([&] {
         if (const auto work = Draft::takeLeftOver()) {
+            // Its data may fail to load, so the design is first put where the gallery lists it.
+            Design design;
+            applyJson(work->design, design);
+            saveDesign(design, newRecoveryFile(design, ".json"));
             m_loader.start(std::bind_front(read, *work), [this](const Arrival& arrival) {
                 arrive(arrival, false);
                 m_document.undoStack().resetClean();
@@ -174,7 +180,7 @@ void Studio::ask(const std::function<std::function<void()>(Session&)>& work,
                  const std::function<void(const Refusal&)>& failed) {
     const auto onThisThread = [this, run = m_run](const std::function<void()>& action) {
         QMetaObject::invokeMethod(
-            this, [=, this] { run == m_run ? action() : void(); }, Qt::QueuedConnection);
+            this, [=, this] { run == m_run ? attempt(action) : void(); }, Qt::QueuedConnection);
     };
     const Question question{[=](Session& session) { onThisThread(work(session)); },
                             [=](const std::exception& error) {

@@ -120,7 +120,7 @@ Opened openFile(const Path& file, const Progress& progress) {
 std::int64_t usualRunOf(const Path& project) {
     const auto runs = listRuns(project);
     const auto isUsable = [](const RunSummary& run) {
-        return run.facts.status != RunStatus::Diverged && !run.history.points.empty();
+        return run.facts.status != RunStatus::Diverged && (run.facts.step > 0 || run.facts.hasGrown);
     };
     const auto latest = std::find_if(runs.rbegin(), runs.rend(), isUsable);
     if (latest == runs.rend()) {
@@ -136,6 +136,10 @@ std::int64_t usualRunOf(const Path& project) {
 
 SavedRun openRun(const Path& project, std::optional<std::int64_t> number, std::optional<std::uint64_t> step) {
     SavedRun run = openRunToGoOn(project, number ? *number : usualRunOf(project), step);
+    if (!number && run.facts.status == RunStatus::Unfinished && run.facts.step == 0 && !run.facts.hasGrown &&
+        run.design.weights.empty()) {
+        throw InputError(pathText(project) + ": No run has learnt anything yet. Resume it first.");
+    }
     if (run.state.model.weights.empty() || (run.facts.status == RunStatus::Diverged && !step)) {
         throw InputError(
             fmt::format("{}: Run {} {}", pathText(project), run.number,

@@ -3,8 +3,12 @@
 namespace epochscope {
 
 bool RunKeeper::watch(double after) {
-    if (m_sessions.size() == 1) {
-        m_sessions.front()->noteMoment();
+    // Writing the moments of a large flock would take as long as training it.
+    constexpr std::uint64_t mostWeights = 200'000;
+    for (std::size_t i = 0;
+         i < m_sessions.size() && (m_sessions.size() == 1 || m_sessions.size() * m_weights <= mostWeights);
+         ++i) {
+        m_sessions[i]->noteMoment(m_sessions.size());
     }
     const bool hasEnded =
         m_writing.valid() && m_writing.wait_for(std::chrono::seconds(0)) == std::future_status::ready;

@@ -34,6 +34,7 @@ private:
 
     Path m_project;
     std::vector<Session*> m_sessions;
+    std::uint64_t m_weights = m_sessions.front()->run().model().network().weightCount();
     Stopwatch m_sinceSave;
     std::uint32_t m_checksum = 0; ///< Only the writing thread touches it.
     std::future<std::vector<std::int64_t>> m_writing;

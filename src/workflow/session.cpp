@@ -7,6 +7,7 @@
 #include <QStandardPaths>
 #include <QSysInfo>
 #include <QtEndian>
+#include <fmt/format.h>
 
 namespace epochscope {
 namespace {
@@ -62,6 +63,13 @@ RunFacts factsFor(const Dataset& dataset, const TrainingSettings& settings, RunF
         stepsPerEpoch(static_cast<std::uint32_t>(dataset.split.training.size()), settings.batch);
     facts.classifies = dataset.encoding.classifies();
     facts.measureScale = measureScale(dataset.encoding);
+    facts.isRelative =
+        !facts.classifies && facts.measureScale == 1 && dataset.encoding.targets.front().deviation != 1;
+    std::string outline = std::to_string(dataset.survey.rows);
+    for (const ColumnFacts& column : dataset.survey.columns) {
+        outline += fmt::format("{} {} {}", column.name, column.range, fmt::join(column.histogram, " "));
+    }
+    facts.dataOutline = dataset.survey.columns.empty() ? 0 : qChecksum(outline);
     return facts;
 }
 
@@ -121,13 +129,15 @@ void Session::takeUp(const SavedRun& saved) {
 }
 
 bool Session::hasNews() const {
-    return !m_keptMark || (m_number > 0 ? mark() != *m_keptMark : m_run.revision() != m_keptMark->first);
+    const bool isOpen = m_number > 0 && m_facts.status != RunStatus::Finished;
+    return !m_keptMark || (isOpen ? mark() != *m_keptMark : m_run.revision() != m_keptMark->first);
 }
 
-void Session::noteMoment() {
-    constexpr double patience = 50;
+void Session::noteMoment(std::size_t inFlock) {
+    const double patience = 50.0 * static_cast<double>(inFlock);
     const std::uint64_t step = m_run.step();
-    const std::uint64_t gap = std::max<std::uint64_t>(std::min(step / 6, m_run.totalSteps() / 48), 1);
+    const std::uint64_t gap = std::max<std::uint64_t>(
+        inFlock > 1 ? m_run.totalSteps() / 8 : std::min(step / 6, m_run.totalSteps() / 48), 1);
     if (m_run.diverged() || (m_lastMomentStep && step < *m_lastMomentStep + gap) ||
         m_sinceMoment.seconds() < m_nextMomentSeconds) {
         return;
@@ -161,7 +171,14 @@ SavedRun Session::saved() const {
 }
 
 SavedRun Session::takeNews() {
+    // A finished run stays as it is. Whatever follows is a fork.
+    if (m_number > 0 && m_facts.status == RunStatus::Finished && m_keptMark) {
+        m_facts = {.parent = Moment{std::exchange(m_number, 0), m_facts.step},
+                   .dataChecksum = m_facts.dataChecksum};
+    }
     SavedRun run = saved();
+    m_facts.status = run.facts.status;
+    m_facts.step = m_run.step();
     run.earlier = std::exchange(m_moments, {});
     m_keptMark = mark();
     return run;

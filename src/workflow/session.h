@@ -51,7 +51,7 @@ public:
     /// Whether it has done anything that is not kept yet.
     [[nodiscard]] bool hasNews() const;
     /// Takes a checkpoint to rewind to, if one is due and costs little beside the training.
-    void noteMoment();
+    void noteMoment(std::size_t inFlock = 1);
     /// All of the run for a project, without those checkpoints.
     [[nodiscard]] SavedRun saved() const;
     /// The same with them. It has no news then until it changes, or `noteLost`.

@@ -138,7 +138,9 @@ def splits(table: Table, folder: Path | None) -> list[list[pd.DataFrame]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to `train`.")
-    parser.add_argument("folder", type=Path, nargs="?", help="with the tables that this script names; else the untuned set")
+    parser.add_argument(
+        "folder", type=Path, nargs="?", help="with the tables that this script names; else the untuned set"
+    )
     parser.add_argument("--cli", default=str(ROOT / "build/bin/epochscope-cli"))
     args, options = parser.parse_known_args()
     warnings.simplefilter("ignore")

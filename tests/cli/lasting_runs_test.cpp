@@ -87,9 +87,10 @@ TEST_F(LastingRuns, AnInterruptLosesNothingAndAFinishedRunTrainsLonger) {
 
     const std::uint64_t steps = readRun(scratch / "p", 1).facts.step;
     EXPECT_EQ(cli({"resume", "p", "--epochs", "2200", "--json"}).json()["steps"], steps / 10 * 11);
-    EXPECT_THAT(checkpointsOf(scratch / "p", 1).first, ::testing::Contains(steps));
+    EXPECT_EQ(readRun(scratch / "p", 2).facts.parent, (Moment{1, steps}));
+    EXPECT_EQ(hashOf({"resume", "p", "--run", "1", "--json"}), alone);
     EXPECT_EQ(cli({"resume", "p", "--epochs", "5"}).status, 2);
-    EXPECT_EQ(countRuns(scratch / "p"), 1);
+    EXPECT_EQ(countRuns(scratch / "p"), 2);
 }
 
 /// Every other kill follows an interrupt within moments, and so tends to fall into the save that it starts.
@@ -113,7 +114,7 @@ TEST_F(LastingRuns, TwoHundredKillsAtRandomMomentsChangeNothing) {
         if (!isKept()) {
             continue;
         }
-        const SavedRun run = openRun(scratch / "p");
+        const SavedRun run = openRun(scratch / "p", 1);
         ASSERT_GE(run.facts.step, std::exchange(reached, run.facts.step));
         ASSERT_EQ(countRuns(scratch / "p"), 1);
         if (run.facts.status == RunStatus::Finished) {
@@ -135,6 +136,16 @@ TEST_F(LastingRuns, ARunIsSavedEveryFewSecondsWithoutBeingAsked) {
     program.finish();
     EXPECT_EQ(openRun(scratch / "p").facts.status, RunStatus::Unfinished);
     EXPECT_THAT(cli({"predict", "p", "t.csv"}).err, HasSubstr("Using run 1 of p, which stopped unfinished"));
+}
+
+TEST_F(LastingRuns, ARunThatLearntNothingNeverPredicts) {
+    Program program("epochscope-cli", training("q", 10'000'000), folder);
+    while (!isKept("q")) {
+        QThread::msleep(5);
+    }
+    program.signal(SIGKILL);
+    program.finish();
+    EXPECT_THAT(cli({"predict", "q", "t.csv"}).err, HasSubstr("No run has learnt anything"));
 }
 
 TEST_F(LastingRuns, AFullDiskKeepsWhatWasSaved) {
@@ -273,6 +284,7 @@ TEST_F(LastingRuns, TheReportStandsAloneAndKeepsTextAsText) {
         EXPECT_THAT(page, ::testing::Not(HasSubstr(words)));
     }
     EXPECT_THAT(cli({"report", "p", "-o", "p"}).err, HasSubstr("must not be written over"));
+    EXPECT_THAT(cli({"report", "p", "-o", "t.csv"}).err, HasSubstr("must not be written over"));
 }
 
 } // namespace

@@ -49,7 +49,8 @@ TEST(Survey, PointsOutLabelsThatDifferOnlyInCase) {
 
 TEST(Survey, NamesTheCellThatKeepsAColumnFromBeingNumbers) {
     const Table table = tableOf("x,price,y", 60, [](int row) {
-        return fmt::format("{},{},{}", noise(row), row % 3 == 0 ? fmt::format("ca. {}", row) : fmt::format("{}.5", row), row % 2);
+        return fmt::format("{},{},{}", noise(row),
+                           row % 3 == 0 ? fmt::format("ca. {}", row) : fmt::format("{}.5", row), row % 2);
     });
     EXPECT_THAT(surveyTable(table, {}).columns[1].remark, HasSubstr("cells such as \"ca. 0\""));
 }
