@@ -5,10 +5,16 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(OpenCLHeaders REQUIRED)
 find_package(OpenCLHeadersCpp REQUIRED)
+if(NOT EPOCHSCOPE_STUDIO)
+    return()
+endif()
+
 find_package(ZLIB REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Charts Svg)
 
 # Debian's CMake file for libzip is broken, and FreeXL has none.

@@ -55,3 +55,7 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(fuzz_readers)
     target_link_libraries(fuzz_readers PRIVATE fuzz_entry -fsanitize=fuzzer)
 endif()
+
+add_test(NAME exports COMMAND "${PROJECT_SOURCE_DIR}/build/consumers/bin/python"
+    "${CMAKE_CURRENT_SOURCE_DIR}/interop/exports_test.py" $<TARGET_FILE:epochscope-cli>)
+add_test(NAME package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.sh" "${PROJECT_BINARY_DIR}")

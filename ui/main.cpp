@@ -123,6 +123,7 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("epochscope");
     QApplication::setApplicationName("epochscope");
+    QApplication::setDesktopFileName("org.epochscope.EpochScope");
     QApplication::setApplicationVersion(EPOCHSCOPE_VERSION);
     try {
         return run();

@@ -13,6 +13,12 @@ epochscope --theme light --example spirals --views weights,projection,histograms
   --screenshot inside.png
 epochscope --theme light --example xor --views microscope --screenshot microscope.png
 epochscope --theme light --example optimisers --train --after 5 --screenshot lesson.png
+epochscope --theme light --example replicator --views replica,error,accuracy --train --screenshot replicator.png
+epochscope --theme light --example fashion-mnist --views confusion,curves,baselines,classes,importance --train \
+  --screenshot judge.png
+epochscope-cli sweep ../../resources/examples/1-spirals.json --vary rate=0.001,0.003,0.01,0.1 --seeds 5 -o "$home/runs.epochscope"
+epochscope --theme light "$home/runs.epochscope" --views runs,effects,error,accuracy --screenshot runs.png
+
 awk 'BEGIN {
   print "id,floor area,rooms,heating,built,rent"
   split("gas,electric,heat pump", heating, ",")

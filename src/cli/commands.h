@@ -16,6 +16,8 @@ void addResumeCommand(CLI::App& app);
 void addSweepCommand(CLI::App& app);
 void addPredictCommand(CLI::App& app);
 void addReportCommand(CLI::App& app);
+void addExportCommand(CLI::App& app);
+void addImportCommand(CLI::App& app);
 void addCheckCommand(CLI::App& app);
 void addLabCommand(CLI::App& app);
 void addBenchCommand(CLI::App& app);

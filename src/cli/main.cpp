@@ -16,6 +16,7 @@ ExitStatus run(int argc, char** argv) {
     prepareDrivers();
     CLI::App app("Trains neural networks on any OpenCL device.", "epochscope-cli");
     app.set_version_flag("--version", "EpochScope " EPOCHSCOPE_VERSION);
+    app.set_help_all_flag("--help-all", "Print the help of every command.");
     app.require_subcommand(0, 1);
     addDevicesCommand(app);
     addInspectCommand(app);
@@ -24,6 +25,8 @@ ExitStatus run(int argc, char** argv) {
     addSweepCommand(app);
     addPredictCommand(app);
     addReportCommand(app);
+    addExportCommand(app);
+    addImportCommand(app);
     addCheckCommand(app);
     addLabCommand(app);
     addBenchCommand(app);

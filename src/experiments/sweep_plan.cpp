@@ -114,7 +114,7 @@ const std::vector<SettingInfo>& variableSettings() {
 
 Variation parseVariation(const std::string& key, std::string_view values) {
     const SettingInfo& setting = variableSetting(key);
-    const QString text = QString::fromUtf8(values.data(), std::ssize(values));
+    const QString text = QString::fromStdString(std::string(values));
     Variation variation{key, {}};
     if (const QStringList ends = text.split("..");
         ends.size() == 2 && setting.type != SettingInfo::Type::Choice) {

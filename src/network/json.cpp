@@ -67,7 +67,7 @@ void expectObject(const Json& json, const std::string& what, const std::vector<s
     }
 }
 
-const Json& expectList(const Json& json, const std::string& key, std::size_t most) {
+Json expectList(Json json, const std::string& key, std::size_t most) {
     if (!json.is_array() || json.size() > most) {
         throw InputError(fmt::format("{} must be a list in [ ], of at most {} items.", key, most), key);
     }

@@ -26,7 +26,7 @@ double readSetting(const Json& json, const SettingInfo& setting);
 Json settingJson(const SettingInfo& setting, double value);
 
 /// Requires a list of at most `most` items.
-const Json& expectList(const Json& json, const std::string& key, std::size_t most);
+Json expectList(Json json, const std::string& key, std::size_t most);
 
 template <class Enum> std::vector<Enum> readChoices(const Json& json, const std::string& key) {
     std::vector<Enum> values;

@@ -55,6 +55,9 @@ Texts settingsOf(const RunSummary& run) {
                               ? fmt::format("grown from run {}", parent->run)
                               : fmt::format("forked from run {} at step {}", parent->run, parent->step));
     }
+    if (run.facts.hasGrown && !run.facts.parent) {
+        changes.push_back(fmt::format("imported as run {}", run.number));
+    }
     for (const Edit& edit : run.history.edits) {
         if (edit.key != "device") {
             changes.push_back(fmt::format("{} {} after step {}", edit.key, edit.value, edit.step));
@@ -217,7 +220,7 @@ std::string Comparison::verdict() const {
     if (m_contenders.size() == 1) {
         return fmt::format("Validation {}.", figure);
     }
-    const std::string lead = fmt::format("Best in validation: {} ({}).", labelOf(best), figure);
+    std::string lead = fmt::format("Best in validation: {} ({}).", labelOf(best), figure);
     if (rivals == 0) {
         return lead;
     }

@@ -31,7 +31,8 @@ struct RunFacts {
     std::int64_t revision = 0;      ///< Counts its saves, so that two programs cannot both go on with it.
     bool isRelative = false; ///< Whether its mean error is in standard deviations, for want of one unit.
     std::uint16_t dataOutline = 0; ///< Tells one table from another, however it is split or encoded.
-    bool hasGrown = false;         ///< Whether it began anew from its parent's weights, in a larger network.
+    bool hasGrown =
+        false; ///< Whether it began with learnt weights: its parent's in a larger network, or imported ones.
     bool operator==(const RunFacts&) const = default;
 };
 

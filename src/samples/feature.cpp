@@ -112,19 +112,19 @@ void encodeValue(const Feature& feature, double value, float* inputs) {
     }
 }
 
-bool isFarOutside(const Feature& feature, double value) {
-    if (feature.range.empty() || feature.type == ColumnType::Date) {
-        return false;
-    }
-    const double margin = feature.range[1] - feature.range[0];
-    return value < feature.range[0] - margin / 2 || value > feature.range[1] + margin / 2;
-}
-
 bool isWordy(ColumnType type) {
     return type == ColumnType::Category || type == ColumnType::Text;
 }
 
 } // namespace
+
+std::array<double, 2> Feature::usualRange() const {
+    if (range.empty() || type == ColumnType::Date) {
+        return {-HUGE_VAL, HUGE_VAL};
+    }
+    const double margin = (range[1] - range[0]) / 2;
+    return {range[0] - margin, range[1] + margin};
+}
 
 unsigned Feature::width() const {
     const std::size_t ofValue =
@@ -174,6 +174,7 @@ void encodeFeature(const Feature& feature, const Table& table, std::size_t colum
     const Values values(table.columns[column], feature.type, feature.order, feature.missingCode);
     const auto indices =
         isWordy(feature.type) ? ClassIndex(feature.categories).indicesOf(table.columns[column]) : Rows();
+    const auto usual = feature.usualRange();
     Oddities unseen(table, column, "a category that training did not have or was too rare in it");
     Oddities far(table, column, "which is far outside the training values");
     Oddities gaps(table, column, "no value, which the network has no input for, so a neutral one stands in");
@@ -187,7 +188,7 @@ void encodeFeature(const Feature& feature, const Table& table, std::size_t colum
                 throw InputError(table.place(row, column) +
                                  " is too large beside the training values. Correct it, or remove the row.");
             }
-            if (isFarOutside(feature, *value)) {
+            if (*value < usual[0] || *value > usual[1]) {
                 far.add(row);
             }
         } else if (!values.isMissing(row) && !feature.forgivesWords) {

@@ -3,6 +3,8 @@
 #include "samples/column_facts.h"
 #include "samples/samples.h"
 
+#include <array>
+
 namespace epochscope {
 
 /// A column, and how its values become numbers for a network.
@@ -23,6 +25,8 @@ struct Feature {
 
     [[nodiscard]] float encode(double value) const { return static_cast<float>((value - mean) / deviation); }
     [[nodiscard]] double decode(float value) const { return value * deviation + mean; }
+    /// A number beyond these is far outside the training values.
+    [[nodiscard]] std::array<double, 2> usualRange() const;
     /// The inputs that it makes.
     [[nodiscard]] unsigned width() const;
 

@@ -193,24 +193,40 @@ void Experiments::findRate() {
 }
 
 void Experiments::saveReport(const Path& file) {
-    const auto write = [this, file](const Opened& opened, const Device& device) {
-        beginJob(tr("Writing the report…"));
+    writeFromRun(tr("Writing the report…"), file,
+                 [file, project = m_studio.project()](Backend& backend, const Opened& opened,
+                                                      const Progress& progress) {
+                     expectHarmless(file, opened.design);
+                     Session session(backend, opened);
+                     writeFile(file, modelReport(session, runsIn(project), progress));
+                 });
+}
+
+void Experiments::exportRun(ExportFormat format, const Path& path) {
+    writeFromRun(tr("Exporting…"), path, [=](Backend& backend, const Opened& opened, const Progress&) {
+        epochscope::exportRun(*opened.run, opened.dataset.get(), format, path,
+                              [&]() -> Backend& { return backend; });
+    });
+}
+
+void Experiments::writeFromRun(const QString& doing, const Path& file,
+                               const std::function<void(Backend&, const Opened&, const Progress&)>& write) {
+    const auto start = [=, this](const Opened& opened, const Device& device) {
+        beginJob(doing);
         m_job.start(
-            [=, project = m_studio.project()](const Progress& progress) {
+            [=](const Progress& progress) {
                 Backend backend(device, userProgramCache());
-                Session session(backend, opened);
-                expectHarmless(file, opened.design);
-                writeFile(file, modelReport(session, runsIn(project), progress));
+                write(backend, opened, progress);
                 return qString(file);
             },
             [this](const QString& name) {
-                emit done(tr("Saved the report as %1.").arg(QDir::toNativeSeparators(name)), name);
+                emit done(tr("Saved %1.").arg(QDir::toNativeSeparators(name)), name);
             });
     };
     m_studio.ask(
-        [write](Session& session) {
+        [start](Session& session) {
             const auto run = std::make_shared<const SavedRun>(session.saved());
-            return std::bind_front(write, Opened{withEdits(*run), session.run().sharedDataset(), run},
+            return std::bind_front(start, Opened{withEdits(*run), session.run().sharedDataset(), run},
                                    session.backend().device());
         },
         [this](const Refusal& refusal) { emit m_studio.refused(refusal); });

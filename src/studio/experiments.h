@@ -2,6 +2,7 @@
 
 #include "experiments/rate_finder.h"
 #include "experiments/sweep_plan.h"
+#include "export/exporting.h"
 #include "project/comparison.h"
 #include "studio/studio.h"
 
@@ -35,7 +36,7 @@ public:
     [[nodiscard]] std::optional<std::size_t> colorOf(const Contender& contender) const;
     void setDrawn(const Contender& contender, bool isDrawn);
 
-    /// One of the four below at a time. The first two pause training.
+    /// One of those below at a time. The first two pause training.
     [[nodiscard]] BackgroundJob& job() { return m_job; }
     [[nodiscard]] const QString& jobText() const { return m_jobText; }
     void sweep(const SweepPlan& plan);
@@ -44,6 +45,7 @@ public:
     void resumeSweep();
     void findRate();
     void saveReport(const Path& file);
+    void exportRun(ExportFormat format, const Path& path);
     void saveAllRuns(const Path& project);
 
     /// Until the design or the list changes.
@@ -57,6 +59,9 @@ signals:
 private:
     /// Throws if there is one already.
     void beginJob(const QString& text);
+    /// Has `write` make `file` of the current run in the background.
+    void writeFromRun(const QString& doing, const Path& file,
+                      const std::function<void(Backend&, const Opened&, const Progress&)>& write);
     void reload();
     void take(const std::shared_ptr<const RunList>& list);
     void startSweep(const std::function<std::int64_t(DataShelf&)>& add);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "samples/dataset.h"
+#include "workflow/typed_cases.h"
 
 namespace epochscope::studio {
 
@@ -11,9 +12,7 @@ struct Prediction {
     std::vector<float> answers;
 };
 
-/// Cases as a table, each from a text for each of the encoding's inputs.
-Table typedCases(const Encoding& encoding, const std::vector<std::vector<std::string>>& cases);
-/// The other way: what one of a table's encoded samples had in each input column.
+/// What one of a table's encoded samples had in each input column.
 std::vector<std::string> inputTextsOf(const Dataset& dataset, std::uint32_t row);
 
 } // namespace epochscope::studio

@@ -99,6 +99,8 @@ public:
     /// Whether the layers have grown from those of a trained run, whose weights they could take.
     [[nodiscard]] bool canKeepLearning() const { return m_trained && m_trained->hasGrown; }
     void keepLearning();
+    /// Starts a run of the design from the weights of a safetensors file.
+    void importWeights(const Path& file);
     /// Starts again with the doctor's remedy.
     void cure(const Diagnosis& diagnosis);
 

@@ -1,4 +1,5 @@
 // The studio's part in opening work, and in keeping its runs and going back to them.
+#include "export/exporting.h"
 #include "network/growth.h"
 #include "studio/recovery.h"
 #include "studio/studio.h"
@@ -8,6 +9,10 @@
 namespace epochscope::studio {
 
 void Studio::open(const Path& file, bool thenTrain) {
+    if (file.extension() == ".safetensors") {
+        importWeights(file);
+        return;
+    }
     const auto read = [file](const Progress& progress) {
         Arrival arrival{openFile(file, progress)};
         const FileKind kind = kindOf(file);
@@ -150,6 +155,20 @@ void Studio::keepLearning() {
     if (canKeepLearning()) {
         restart({.earlierRun = std::exchange(m_trained, std::nullopt).value().run, .grows = true});
     }
+}
+
+void Studio::importWeights(const Path& file) {
+    m_loader.start(
+        [file, opened = Opened{design(), design().lesson ? nullptr : dataset(), nullptr}](const Progress&) {
+            return std::make_shared<const SavedRun>(importedRun(opened, file));
+        },
+        [this](const auto& run) {
+            if (run->design == design()) {
+                m_training = false;
+                m_document.startAnew(tr("Import Weights"), design());
+                restart({}, run);
+            }
+        });
 }
 
 void Studio::cure(const Diagnosis& diagnosis) {

@@ -189,7 +189,7 @@ TEST_F(LastingRuns, TwoProgramsShareOneProject) {
     EXPECT_EQ(first["run"].get<int>() + second["run"].get<int>(), 3);
     for (const Json& summary : {first, second}) {
         EXPECT_EQ(hashOf({"resume", "p", "--json", "--run", summary["run"].dump().c_str()}),
-                  summary["weights_sha256"]);
+                  summary["weights_sha256"].get<std::string>());
     }
 }
 

@@ -137,7 +137,7 @@ TEST_F(ExperimentsWindow, TheJudgePageOpensACellsSamplesAndSavesAReport) {
     EXPECT_EQ(find<QDialog>("samplesOfCell").findChild<QTableWidget*>()->rowCount(),
               studio.snapshot().insights.confusion->counts[0]);
     studio.experiments().saveReport(scratch / "r.html");
-    ASSERT_TRUE(eventually([&] { return banner().starts_with("Saved the report"); }));
+    ASSERT_TRUE(eventually([&] { return banner().ends_with("r.html."); }));
     EXPECT_THAT(contentOf(scratch / "r.html"), HasSubstr("a linear model"));
 }
 

@@ -46,11 +46,12 @@ QString droppedFile(const QDropEvent& event) {
 
 QString askSaveFile(QWidget* parent, const QString& title, const QString& name, const QString& suffix,
                     const QString& kind, bool adds) {
-    QFileDialog dialog(parent, title, {}, QString("%1 (*.%2)").arg(kind, suffix));
+    QFileDialog dialog(parent, title, {},
+                       suffix.isEmpty() ? QString() : QString("%1 (*.%2)").arg(kind, suffix));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
     dialog.setOption(QFileDialog::DontConfirmOverwrite, adds);
-    return run(dialog, studio::fileNameFor(name) + '.' + suffix);
+    return run(dialog, studio::fileNameFor(name) + (suffix.isEmpty() ? "" : ".") + suffix);
 }
 
 void savePicture(QWidget& widget, const QString& file) {

@@ -128,8 +128,7 @@ private:
         }
         m_studio.ask([=, card = QPointer(this)](Session& session) {
             auto samples = std::make_shared<Samples>(
-                encode(studio::typedCases(dataset->encoding, cases), dataset->encoding, Targets::Skipped)
-                    .samples);
+                encode(typedCases(dataset->encoding, cases), dataset->encoding, Targets::Skipped).samples);
             return [=, answers = session.run().model().predict(session.backend().upload(samples))] {
                 if (card && card->m_studio.dataset() == dataset) {
                     card->display(dataset->encoding.inputs[input].name, across, answers);

@@ -124,6 +124,7 @@ void StepDiagram::paintLinks(QPainter& painter, const Strip& from, const Strip& 
     const bool looksAhead = m_chosen.figure == Figure::Delta;
     const bool looksBehind = m_chosen.figure == Figure::Sum || m_chosen.figure >= Figure::Weight;
     const bool showsAll = from.boxes.size() * to.boxes.size() <= 6;
+    const double labelPlace = looksAhead && !showsAll ? 0.62 : 0.34;
     std::vector<std::tuple<QPointF, double, bool>> labels;
     for (std::size_t i = 0; i < from.boxes.size(); ++i) {
         for (std::size_t j = 0; j < to.boxes.size(); ++j) {
@@ -138,7 +139,7 @@ void StepDiagram::paintLinks(QPainter& painter, const Strip& from, const Strip& 
                      (isUsed ? 2.4 : 1) * theme().zoom));
             painter.drawLine(link);
             if ((isUsed || showsAll) && link.dx() > 3.4 * fontMetrics().height()) {
-                labels.emplace_back(link.pointAt(looksAhead && !showsAll ? 0.62 : 0.34), weight, isUsed);
+                labels.emplace_back(link.pointAt(labelPlace), weight, isUsed);
             }
         }
     }

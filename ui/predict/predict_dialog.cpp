@@ -135,7 +135,7 @@ void PredictDialog::predictTyped() {
     std::ranges::transform(m_texts, texts.begin(), [](const auto& text) { return text().toStdString(); });
     m_studio.predict(
         [texts](const Encoding& encoding, const Progress&) {
-            return encode(studio::typedCases(encoding, {texts}), encoding, Targets::Skipped);
+            return encode(typedCases(encoding, {texts}), encoding, Targets::Skipped);
         },
         [this](const studio::Prediction& prediction) { display(prediction, {}); });
 }

@@ -12,6 +12,7 @@
 #include "runs/runs_cards.h"
 #include "studio/experiments.h"
 #include "studio/recovery.h"
+#include "window/export_menu.h"
 #include "window/presenter.h"
 #include "window/recent_files.h"
 #include "window/run_notice.h"
@@ -93,6 +94,12 @@ void MainWindow::createMenus() {
         });
     m_trainingActions << file->addAction(tr("Save a repor&t…"), Qt::CTRL | Qt::Key_H, this,
                                          [this] { askToSaveReport(m_studio, this); });
+    m_trainingActions << file->addMenu(exportMenu(m_studio, this));
+    m_projectActions << file->addAction(tr("&Import weights…"), this, [this] {
+        if (const QString weights = askOpenFile(this); !weights.isEmpty()) {
+            m_studio.importWeights(toPath(weights));
+        }
+    });
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 

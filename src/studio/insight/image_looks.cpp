@@ -24,7 +24,7 @@ ImageStudy studyImage(Backend& backend, Model& model, const Samples& image) {
     const Shape shape = model.network().inputShape();
     // Each square that is covered costs a prediction, and the picture must keep up with a pen.
     const double affordable =
-        std::sqrt(static_cast<double>(maxLookWork / 8 / model.network().multiplyAdds()));
+        std::sqrt(maxLookWork / 8.0 / static_cast<double>(model.network().multiplyAdds()));
     const unsigned cells =
         std::min({std::clamp(static_cast<unsigned>(affordable), 5U, 14U), shape.width, shape.height});
     auto covered = std::make_shared<Samples>();

@@ -1,0 +1,65 @@
+#include "export/exporting.h"
+
+#include "export/formats.h"
+#include "export/safetensors.h"
+
+namespace epochscope {
+namespace {
+
+void writeFolder(const Path& folder, const std::map<std::string, std::string>& files) {
+    const auto isThere = [&](const auto& file) { return exists(folder / file.first); };
+    if (is_regular_file(folder) || (std::ranges::any_of(files, isThere) && !exists(folder / "model.json"))) {
+        throw InputError(
+            pathText(folder) +
+            ": A PyTorch export is a folder, and this would write over other work. Name a new folder.");
+    }
+    create_directories(folder);
+    for (const auto& [name, content] : files) {
+        writeFile(folder / name, content);
+    }
+}
+
+} // namespace
+
+Choices choicesOf(ExportFormat) {
+    static constexpr std::array<Choice, 4> choices{{
+        {"onnx", "ONNX", "For onnxruntime and most other runtimes."},
+        {"c", "C header", "One C99 file for a microcontroller."},
+        {"pytorch", "PyTorch", "A folder with the model, its samples, and a script that trains on."},
+        {"safetensors", "safetensors", "The weights, as PyTorch lays them out."},
+    }};
+    return choices;
+}
+
+const char* suffixOf(ExportFormat format) {
+    return std::array{"onnx", "h", "", "safetensors"}.at(static_cast<std::size_t>(format));
+}
+
+std::string exportTemplate(const std::string& name) {
+    return readStart(":/export/" + name, 1U << 20U);
+}
+
+std::string safetensorsOf(const PortableModel& model) {
+    SafetensorsWriter writer;
+    for (const auto& arrays : model.arrays) {
+        for (const NamedArray& array : arrays) {
+            writer.add(array.name, array.shape, model.valuesOf(array));
+        }
+    }
+    return writer.finish({{"epochscope", jsonText(model.description())}});
+}
+
+void exportRun(const SavedRun& run, const Dataset* dataset, ExportFormat format, const Path& path,
+               const std::function<Backend&()>& backend) {
+    expectHarmless(path, run.design);
+    const PortableModel model(run, describe(format).name);
+    if (format == ExportFormat::Pytorch) {
+        writeFolder(path, pytorchFilesOf(model, dataset));
+    } else if (format == ExportFormat::C) {
+        writeFile(path, cHeaderOf(model, backend()));
+    } else {
+        writeFile(path, format == ExportFormat::Onnx ? onnxOf(model) : safetensorsOf(model));
+    }
+}
+
+} // namespace epochscope

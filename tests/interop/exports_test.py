@@ -1,0 +1,304 @@
+"""Each export in its real consumer, against `predict` on the same float32 values. Usage: exports_test.py CLI"""
+
+import csv
+import ctypes
+import datetime
+import importlib
+import io
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import torch
+from safetensors.torch import load_file, save_file
+
+CLI = str(Path(sys.argv.pop(1)).resolve())
+RANDOM = np.random.default_rng(1)
+AWKWARD = ["*/ int x; /* ??/", '"""); exit(3) #', "größe\\", "-1", "1"]
+
+
+class Exports(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.count = 0
+
+    def run_in_folder(self, *command, status=0):
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def cli(self, *arguments, status=0):
+        return self.run_in_folder(CLI, *arguments, status=status)
+
+    def write_table(self, columns, name="t.csv"):
+        with open(self.folder / name, "w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([list(columns), *zip(*columns.values(), strict=True)])
+
+    def write_images(self, shape, count=48):
+        images = RANDOM.integers(0, 200, (count, *shape), dtype=np.uint8)
+        labels = np.arange(count) % 3
+        images[:, 0] += (25 * labels).astype(np.uint8).reshape(-1, *[1] * (len(shape) - 1))
+        np.savez(self.folder / "i.npz", x=images, y=labels)
+        return (images.transpose(0, 3, 1, 2) if len(shape) == 3 else images[:, None]).astype(np.float32)
+
+    def export(self, form):
+        self.count += 1
+        path = self.folder / f"{form}{self.count}{'.h' if form == 'c' else ''}"
+        self.cli("export", "p", "--format", form, "-o", path)
+        return path
+
+    def load_c(self):
+        header = self.export("c")
+        flags = [
+            "-std=c99",
+            "-Wall",
+            "-Wextra",
+            "-Wdouble-promotion",
+            "-Werror",
+            "-pedantic",
+            "-shared",
+            "-fPIC",
+        ]
+        self.run_in_folder("cc", *flags, "-x", "c", header, "-o", f"{header}.so", "-lm")
+        return ctypes.CDLL(f"{header}.so")
+
+    def load_pytorch(self):
+        folder = self.export("pytorch")
+        for name in ("model", "network"):
+            sys.modules.pop(name, None)
+        sys.path.insert(0, str(folder))
+        return importlib.import_module("model").Model().eval()
+
+    def expect_agreement(self, data, options, raw=None, values=None):
+        """`values` holds a table's raw values by column, with None for a gap."""
+        summary = json.loads(
+            self.cli("train", data, "-o", "p", "--json", "--epochs", "3", *options.split()).stdout
+        )
+        rows = list(csv.reader(io.StringIO(self.cli("predict", "p", data).stdout)))[1:]
+        expected = np.array([row["accuracy" in summary["train"] :] for row in rows], dtype=float)
+        self.assertTrue(np.isfinite(expected).all())
+        model = self.load_pytorch()
+        if raw is None:
+            cases = [dict(zip(values, case, strict=True)) for case in zip(*values.values(), strict=True)]
+            raw = np.array([model.row(case) for case in cases], dtype=np.float32)
+        raw = np.ascontiguousarray(raw)
+
+        session = onnxruntime.InferenceSession(str(self.export("onnx")))
+        feed = {"input": raw}
+        if session.get_inputs()[0].name != "input":
+            feed = {}
+            for i, (given, column) in enumerate(zip(session.get_inputs(), model.columns, strict=True)):
+                self.assertEqual(given.name, "output_2" if column == "output" else column)
+                is_text = "string" in given.type
+                feed[given.name] = (
+                    np.array([[text or ""] for text in values[column]], dtype=object)
+                    if is_text
+                    else raw[:, i : i + 1]
+                )
+
+        library = self.load_c()
+        self.assertEqual(library.model_self_test(), 0)
+        from_c = np.zeros(expected.shape, dtype=np.float32)
+        for case, answer in zip(raw, from_c, strict=True):
+            library.model_predict(ctypes.c_void_p(case.ctypes.data), ctypes.c_void_p(answer.ctypes.data))
+        answers = {
+            "onnx": session.run(["output"], feed)[0],
+            "c": from_c,
+            "pytorch": model(torch.tensor(raw)).detach().numpy(),
+        }
+        for form, answer in answers.items():
+            np.testing.assert_allclose(
+                answer, expected, rtol=2e-6, atol=1e-4, equal_nan=False, err_msg=f"{form}, {options}"
+            )
+        return library, raw
+
+    def write_points(self):
+        x, y = RANDOM.normal(size=(2, 90)).astype(np.float32).astype(float)
+        self.write_table({"x": x, "y": y, "kind": ["up" if value > 0 else "down" for value in x * y]})
+        return np.stack([x, y], 1).astype(np.float32)
+
+    def test_every_activation_loss_and_dense_layer(self):
+        raw = self.write_points()
+        for activation in ["sigmoid", "tanh", "relu", "leaky-relu", "gelu", "sine", "linear"]:
+            self.expect_agreement("t.csv", f"--layers 5,4 --activation {activation}", raw)
+        for loss in ["binary-cross-entropy", "mse", "huber --output-activation linear", "perceptron"]:
+            self.expect_agreement("t.csv", f"--layers 6 --loss {loss}", raw)
+        self.expect_agreement("t.csv", "--layers norm,7,norm,dropout0.3,res7,dropout0.1,res5,rbf6", raw)
+        library, _ = self.expect_agreement(
+            "t.csv", "--layers none --features x,y,x^2,y^2,xy,sin-x,sin-y", raw
+        )
+        for x, is_far in (0, 0), (float("nan"), 0), (50, 1):
+            self.assertEqual(
+                library.model_predict((ctypes.c_float * 2)(x, 0), (ctypes.c_float * 2)()), is_far
+            )
+
+    def test_every_column_type_with_awkward_names(self):
+        count = 400
+        days = 19000 + RANDOM.permutation(4000)[:count] / 4
+        gaps = lambda values, gap=None: [gap if i % 11 == 3 else value for i, value in enumerate(values)]  # noqa: E731
+        floats = lambda values: values.astype(np.float32).astype(float).tolist()  # noqa: E731
+        values = {
+            AWKWARD[0]: gaps(floats(RANDOM.normal(size=count))),
+            "far": floats(1e6 + RANDOM.normal(size=count)),
+            "tiny": floats(1e-9 * RANDOM.normal(size=count)),
+            "coded": gaps(floats(RANDOM.normal(20, 3, count)), -999),
+            AWKWARD[1]: gaps(RANDOM.choice(AWKWARD, count).tolist()),
+            "output": RANDOM.choice(["2", "4", "5more"], count).tolist(),
+            "when": days.tolist(),
+        }
+        dates = [f"{datetime.datetime(1970, 1, 1) + datetime.timedelta(day):%Y-%m-%d %H:%M}" for day in days]
+        others = {
+            "when": dates,
+            "label": RANDOM.choice(AWKWARD, count),
+            "a": RANDOM.normal(5, 3, count),
+            "b": RANDOM.normal(size=count),
+        }
+        self.write_table(values | others)
+        self.expect_agreement(
+            "t.csv", "--layers 9 --bins 4 --target label --ignore a --ignore b", values=values
+        )
+        self.expect_agreement("t.csv", "--layers 9 --target a --target b --ignore label", values=values)
+        self.expect_agreement(
+            "t.csv",
+            "--layers 9 --target label --ignore a --ignore b --loss binary-cross-entropy",
+            values=values,
+        )
+
+    def test_every_image_layer(self):
+        raw = self.write_images((9, 11, 3))
+        for layers in [
+            "conv4x3,norm,pool,dropout0.2,6",
+            "conv3x2,conv4x4s2p1,avgpool3s1,globalpool",
+            "res3,res5s2,pool2s1,rbf4",
+        ]:
+            self.expect_agreement("i.npz", f"--layers {layers} --batch 8", raw)
+        raw = self.write_images((6, 5))
+        self.expect_agreement("i.npz", "--layers 8,3,8 --task replicate", raw)
+        self.assertIn(
+            "crop",
+            onnxruntime.InferenceSession(str(self.export("onnx")))
+            .get_modelmeta()
+            .custom_metadata_map["resize"],
+        )
+
+    def test_past_rows_are_refused_by_name(self):
+        self.write_table({"x": RANDOM.normal(size=60), "y": RANDOM.normal(size=60)})
+        self.cli("train", "t.csv", "-o", "p", "--window", "2", "--epochs", "1")
+        for form in ("onnx", "c", "pytorch"):
+            self.assertIn(
+                "past rows", self.cli("export", "p", "--format", form, "-o", "out", status=2).stderr
+            )
+        self.assertFalse((self.folder / "out").exists())
+
+    def test_pytorch_trains_on_in_two_processes_and_its_weights_come_back(self):
+        self.write_images((8, 8), 300)
+        options = [
+            "i.npz",
+            "--layers",
+            "conv4x3,norm,pool,8",
+            "--epochs",
+            "1",
+            "--rate",
+            "0.01",
+            "--batch",
+            "33",
+            "--json",
+        ]
+        options += [
+            "--flip",
+            "horizontal",
+            "--rotation",
+            "3",
+            "--erase",
+            "0.1",
+            "--clip",
+            "5",
+            "--l1",
+            "1e-6",
+            "--class-weights",
+            "balanced",
+        ]
+        before = json.loads(self.cli("train", *options, "-o", "p").stdout)
+        folder = self.export("pytorch")
+        torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc_per_node", "2"]
+        said = self.run_in_folder(*torchrun, folder / "train.py", "--epochs", "12").stdout
+        after = json.loads(
+            self.cli("import", *options, "-o", "p", "--weights", folder / "trained.safetensors").stdout
+        )
+        self.assertLess(after["train"]["loss"], 0.8 * before["train"]["loss"])
+        self.assertAlmostEqual(1 - after["validation"]["accuracy"], float(said.split()[-1]), 3)
+        again = json.loads(
+            self.cli("import", *options, "-o", "p", "--weights", folder / "weights.safetensors").stdout
+        )
+        self.assertEqual(again["weights_sha256"], before["weights_sha256"])
+
+    def test_pytorch_takes_the_same_steps_as_the_engine(self):
+        self.write_points()
+        for optimizer in ("sgd", "nesterov", "rmsprop", "adam", "adamw"):
+            options = [
+                "t.csv",
+                "--layers",
+                "5",
+                "--activation",
+                "tanh",
+                "--batch",
+                "90",
+                "--epochs",
+                "25",
+                "--keep",
+                "last",
+            ]
+            options += [
+                "--optimizer",
+                optimizer,
+                "--l1",
+                "0.001",
+                "--l2",
+                "0.01",
+                "--clip",
+                "0.2",
+                "--precision",
+                "fp32",
+                "-o",
+                "p",
+            ]
+            self.cli("train", *options)
+            folder = self.export("pytorch")
+            self.run_in_folder(sys.executable, folder / "train.py")
+            self.cli("import", *options, "--weights", folder / "weights.safetensors")
+            self.cli("resume", "p")
+            theirs = load_file(str(folder / "trained.safetensors"))
+            for name, ours in load_file(str(self.export("safetensors"))).items():
+                np.testing.assert_allclose(ours, theirs[name], atol=2e-4, equal_nan=False, err_msg=optimizer)
+
+    def test_weights_from_elsewhere_are_matched_by_shape(self):
+        raw = self.write_points()
+        layers = [
+            torch.nn.Linear(2, 4),
+            *[each for _ in range(5) for each in (torch.nn.ReLU(), torch.nn.Linear(4, 4))],
+        ]
+        network = torch.nn.Sequential(*layers, torch.nn.ReLU(), torch.nn.Linear(4, 2))
+        options = ["import", "t.csv", "-o", "p", "--scaling", "raw", "--weights", "w.safetensors", "--layers"]
+        for kind in (torch.float64, torch.float16, torch.bfloat16):
+            save_file(network.to(kind).state_dict(), str(self.folder / "w.safetensors"))
+            self.cli(*options, "4,4,4,4,4,4")
+            answers = [row[1:] for row in csv.reader(io.StringIO(self.cli("predict", "p", "t.csv").stdout))][
+                1:
+            ]
+            expected = network.float()(torch.tensor(raw)).softmax(1).detach()
+            np.testing.assert_allclose(np.array(answers, dtype=float), expected, atol=1e-5, equal_nan=False)
+        self.assertIn("Layer 1 needs weights of 3×2", self.cli(*options, "3", status=2).stderr)
+        self.assertIn("no layer for", self.cli(*options, "4", status=2).stderr)
+        whole = (self.folder / "w.safetensors").read_bytes()
+        for length in (5, 40, len(whole) - 1):
+            (self.folder / "w.safetensors").write_bytes(whole[:length])
+            self.assertIn("cut short", self.cli(*options, "4", status=2).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
