@@ -36,7 +36,7 @@ const char* suffixOf(ExportFormat format) {
 }
 
 std::string exportTemplate(const std::string& name) {
-    return readStart(":/export/" + name, 1U << 20U);
+    return readTextFile(":/export/" + name, 1U << 20U);
 }
 
 std::string safetensorsOf(const PortableModel& model) {

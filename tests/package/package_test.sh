@@ -39,6 +39,9 @@ awk 'BEGIN {
   print "length,width,species"
   for (i = 0; i < 60; i++) printf "%.2f,%.2f,%s\n", i % 2 + rand(), rand(), i % 2 ? "tall" : "short"
 }' >flowers.csv
+mkdir -p photos/{one,other}
+cp xor.png "$usr"/share/doc/epochscope/docs/images/g*.png photos/one
+cp "$usr"/share/doc/epochscope/docs/images/[is]*.png photos/other
 # A line with capitals or brackets in it only shows a command's form.
 cat "$usr"/share/doc/epochscope/{README.md,docs/command-line.md,docs/*.md} |
   sed -n 's,^\(build/bin/\)\?\(epochscope-cli [^#]*\).*,\2,p' | grep -v '[][]\| [A-Z]\{2,\}' | awk '!seen[$0]++' >commands
