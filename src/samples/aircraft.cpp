@@ -168,7 +168,8 @@ Table generateAirframes(const DataSettings& settings) {
     }
     Table table;
     for (const unsigned cell : Stations::cells()) {
-        table.columns.emplace_back().name = fmt::format("z at {:.3f}", fmt::join(middleOf(cell), " "));
+        table.columns.emplace_back().name =
+            fmt::format("z {}/{}", cell % Stations::along + 1, cell / Stations::along + 1);
     }
     for (unsigned row = 0; row < settings.samples; ++row) {
         const Airframe frame(settings.dataSeed, row);

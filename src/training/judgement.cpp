@@ -68,9 +68,8 @@ Plot calibrationOf(const std::vector<Claim>& claims, bool isOfAnswer) {
         sureness += claim.sureness;
         trues += claim.isTrue ? 1 : 0;
     }
-    Plot plot =
-        unitPlot("Calibration", isOfAnswer ? "how sure it was of its answer" : "the probability that it gave",
-                 "how often that was so");
+    Plot plot = unitPlot("Calibration", isOfAnswer ? "how sure it was" : "probability given",
+                         "how often that was so");
     plot.series = {{{}, Guide, {{0, 0}, {1, 1}}}, {{}, LineWithDots}};
     for (const auto& [count, sureness, trues] : sums) {
         // A share of one or two samples is only noise.

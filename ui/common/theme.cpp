@@ -39,7 +39,8 @@ public:
     }
 
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
-        QPixmap pixmap(size);
+        // A squeezed button asks for no pixels at all.
+        QPixmap pixmap(size.expandedTo({1, 1}));
         pixmap.fill(Qt::transparent);
         QPainter painter(&pixmap);
         paint(&painter, pixmap.rect(), mode, state);

@@ -280,6 +280,9 @@ void NetworkEditor::edit(const QString& name, const std::function<void(std::vect
 }
 
 void NetworkEditor::addLayer(LayerKind kind, std::optional<std::size_t> place) {
+    if (!m_studio.dataset()) {
+        return;
+    }
     const auto before = m_studio.design().hidden;
     edit(tr("Add Layer"), [&](auto& layers) {
         studio::insertLayer(layers, kind, m_studio.dataset()->encoding.inputShape(), place);

@@ -69,6 +69,8 @@ public:
         m_table->setSortingEnabled(true);
         m_table->header()->setSectionsMovable(false);
         m_table->header()->setMaximumSectionSize(fontMetrics().height() * 14);
+        m_table->header()->setDefaultSectionSize(space::wide);
+        m_table->setColumnCount(2);
         m_table->sortByColumn(1, Qt::AscendingOrder);
         m_verdict->setObjectName("verdict");
         m_verdict->setWordWrap(true);
