@@ -234,7 +234,6 @@ private:
                     ? item->run.number == m_marked
                     : std::ranges::count(item->contender.runs, m_marked, &RunSummary::number) > 0;
             item->setData(0, Qt::ForegroundRole, isCurrent ? QVariant(theme().accent) : QVariant());
-            item->setFont(0, scaledFont(1, isCurrent ? QFont::DemiBold : QFont::Normal));
         }
     }
 
