@@ -11,6 +11,17 @@
 namespace epochscope::test {
 namespace {
 
+/// Whether a person could get at it, through menus and buttons that are in sight.
+bool isReachable(const QAction& action) {
+    return action.isEnabled() && action.isVisible() &&
+           std::ranges::any_of(action.associatedObjects(), [](const QObject* owner) {
+               const auto* menu = qobject_cast<const QMenu*>(owner);
+               const auto* widget = qobject_cast<const QWidget*>(owner);
+               return menu != nullptr ? isReachable(*menu->menuAction())
+                                      : widget != nullptr && widget->isVisible() && widget->isEnabled();
+           });
+}
+
 /// Clicks, drags, types and gives commands at random.
 class Monkey {
 public:
@@ -53,9 +64,8 @@ private:
 
     void command(QWidget& top) {
         auto actions = top.findChildren<QAction*>();
-        actions.removeIf([](const QAction* action) {
-            return !action->isEnabled() || !action->isVisible() || action->text() == "&Quit";
-        });
+        actions.removeIf(
+            [](const QAction* action) { return !isReachable(*action) || action->text() == "&Quit"; });
         if (!actions.isEmpty()) {
             actions.at(below(actions.size()))->trigger();
         }

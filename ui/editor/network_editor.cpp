@@ -127,6 +127,10 @@ QWidget* NetworkEditor::createColumns() {
 LayerHeader* NetworkEditor::createHeader(int layer) {
     auto* header = new LayerHeader;
     connect(header, &LayerHeader::edited, this, [this, layer](const Layer& edited) {
+        // A button that is held down goes on repeating, even once its layer is gone.
+        if (layer >= std::ssize(m_studio.design().hidden)) {
+            return;
+        }
         edit(tr("Change Layer %1").arg(layer + 1), [&](auto& layers) {
             if (edited.activation != layers[layer].activation &&
                 QGuiApplication::queryKeyboardModifiers().testFlag(Qt::ShiftModifier)) {

@@ -60,6 +60,7 @@ public:
         column->addLayout(foot);
         setMinimumWidth(fontMetrics().height() * 34);
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        connect(&studio, &studio::Studio::opened, this, &QDialog::reject);
         connect(buttons, &QDialogButtonBox::accepted, this, [this] {
             commitTyping();
             if (check()) {
