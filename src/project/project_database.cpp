@@ -61,7 +61,15 @@ void addOptionalTables(sqlite::Database& database, const char* where) {
 
 using sqlite::Database;
 
+bool isBlank(const Database& database) {
+    return database.wholeFrom("SELECT count(*) FROM sqlite_master") == 0 &&
+           database.wholeFrom("PRAGMA application_id") == 0;
+}
+
 void expectProject(const Database& database) {
+    if (isBlank(database)) {
+        return;
+    }
     if (database.wholeFrom("PRAGMA application_id") != applicationId) {
         throw InputError("This is not an EpochScope project. It was left untouched: use another file.");
     }
@@ -80,7 +88,7 @@ Database beginWriting(const Path& project) {
         database.execute("PRAGMA auto_vacuum = FULL");
     }
     database.execute("BEGIN IMMEDIATE");
-    if (database.wholeFrom("SELECT count(*) FROM sqlite_master") == 0) {
+    if (isBlank(database)) {
         database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
                                      applicationId, projectFormatVersion, schema));
     }
@@ -94,6 +102,9 @@ Database beginReading(const Path& project) {
     Database database(project, false);
     database.execute("PRAGMA temp_store = MEMORY; BEGIN");
     expectProject(database);
+    if (isBlank(database)) {
+        database.execute(QString(schema).replace("CREATE", "CREATE TEMP").toStdString());
+    }
     addOptionalTables(database, "temp");
     return database;
 }

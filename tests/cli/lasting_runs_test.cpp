@@ -110,7 +110,10 @@ TEST_F(LastingRuns, TwoHundredKillsAtRandomMomentsChangeNothing) {
             QThread::usleep(random() % 12'000);
         }
         program.signal(SIGKILL);
-        kills += program.finish().status == -1 ? 1 : 0;
+        const Outcome outcome = program.finish();
+        ASSERT_TRUE(outcome.status <= 0 || outcome.err.find("Interrupted") != std::string::npos)
+            << outcome.err;
+        kills += outcome.status == -1 ? 1 : 0;
         if (!isKept()) {
             continue;
         }

@@ -228,7 +228,7 @@ class Exports(unittest.TestCase):
         torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc_per_node", "2"]
         # PyTorch 1.13 cannot read its own default for these under Python 3.11.
         torchrun += ["--redirects", "1", "--tee", "1"]
-        said = self.run_in_folder(*torchrun, folder / "train.py", "--epochs", "12").stdout
+        said = self.run_in_folder(*torchrun, folder / "train.py", "--epochs", "40").stdout
         after = json.loads(
             self.cli("import", *options, "-o", "p", "--weights", folder / "trained.safetensors").stdout
         )

@@ -2,6 +2,7 @@
 # Unpacks the .deb far from the checkout, and uses all that is in it: the programs, the library, the completion
 # and each command of the manual. Usage: package_test.sh BUILD_FOLDER
 set -euo pipefail
+script=$(readlink -f "$0")
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 cpack --config "$1/CPackConfig.cmake" -B "$work/deb" >/dev/null
@@ -39,14 +40,16 @@ awk 'BEGIN {
   print "length,width,species"
   for (i = 0; i < 60; i++) printf "%.2f,%.2f,%s\n", i % 2 + rand(), rand(), i % 2 ? "tall" : "short"
 }' >flowers.csv
-mkdir -p photos/{one,other}
+cp "$(dirname "$script")/../../resources/lessons/2-xor-and-layers.json" lesson.json
+mkdir -p handed-in photos/{one,other}
+epochscope-cli train lesson.json -o handed-in/one.epochscope >/dev/null 2>&1
 cp xor.png "$usr"/share/doc/epochscope/docs/images/g*.png photos/one
 cp "$usr"/share/doc/epochscope/docs/images/[is]*.png photos/other
 # A line with capitals or brackets in it only shows a command's form.
 cat "$usr"/share/doc/epochscope/{README.md,docs/command-line.md,docs/*.md} |
   sed -n 's,^\(build/bin/\)\?\(epochscope-cli [^#]*\).*,\2,p' | grep -v '[][]\| [A-Z]\{2,\}' | awk '!seen[$0]++' >commands
 [ "$(wc -l <commands)" -gt 15 ]
-while read -r -a command; do
-  echo "${command[*]}"
-  "${command[@]}" >/dev/null 2>errors </dev/null || { cat errors && exit 1; }
+while read -r command; do
+  echo "$command"
+  bash -c "$command" >/dev/null 2>errors </dev/null || { cat errors && exit 1; }
 done <commands

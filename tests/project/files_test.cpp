@@ -102,6 +102,13 @@ TEST(Projects, ThinCheckpointsButNeverTheBestTheLastOrAForkedOne) {
     EXPECT_EQ(checkpointsToKeep(1'000'000), 2U);
 }
 
+TEST(Projects, ThatAKillLeftBlankTakeARun) {
+    const Scratch scratch;
+    sqlite::Database(scratch / "p", true).execute("PRAGMA auto_vacuum = FULL");
+    EXPECT_EQ(countRuns(scratch / "p"), 0);
+    EXPECT_EQ(addRun(scratch / "p", someRun(scratch / "t.csv", 1)), 1);
+}
+
 TEST(Projects, KeepBothWhenTwoProgramsGoOnWithOneRun) {
     const Scratch scratch;
     const Path project = scratch / "p.epochscope";
