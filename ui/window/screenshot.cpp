@@ -75,8 +75,6 @@ private:
 } // namespace
 
 void screenshotAndExit(QWidget& window, studio::Studio& studio, const ScreenshotWish& wish) {
-    // Nothing in the picture should look as if it were pointed at.
-    window.setAttribute(Qt::WA_TransparentForMouseEvents);
     new Photographer(window, studio, wish);
 }
 
