@@ -1,6 +1,7 @@
 #include "export/exporting.h"
 #include "export/portable_model.h"
 #include "export/safetensors.h"
+#include "network/finite.h"
 #include "network/text.h"
 #include "workflow/defaults.h"
 
@@ -92,7 +93,7 @@ std::vector<float> weightsIn(const Path& file, const Network& network) {
             "The design has no layer for {}. Give it the layers that the weights were trained with.",
             listOf(left)));
     }
-    if (!std::ranges::all_of(weights, [](float weight) { return std::isfinite(weight); })) {
+    if (!allFinite(weights)) {
         throw InputError("Some of its weights are not finite numbers.");
     }
     return weights;

@@ -1,4 +1,5 @@
 #include "epochscope/epochscope.h"
+#include "network/finite.h"
 #include "training/metrics.h"
 #include "training/run.h"
 
@@ -17,7 +18,7 @@ void addColumns(Table& table, const std::vector<float>& values, unsigned width, 
         throw InputError(
             fmt::format("There are {} {}s, but each sample needs {}.", values.size(), what, width));
     }
-    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) {
+    if (!allFinite(values)) {
         throw InputError(fmt::format("Some {}s are not finite numbers.", what));
     }
     while (table.rows() < rows) {

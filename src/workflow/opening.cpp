@@ -1,5 +1,6 @@
 #include "workflow/opening.h"
 
+#include "network/finite.h"
 #include "network/text.h"
 #include "project/comparison.h"
 #include "workflow/data_loading.h"
@@ -160,7 +161,7 @@ SavedRun openRunToGoOn(const Path& project, std::int64_t number, std::optional<s
     const auto isWhole = [&](const std::vector<float>& values) { return values.size() == count; };
     const auto isSound = [&](const ModelState& state) {
         return isWhole(state.weights) && isWhole(state.firstMoment) && isWhole(state.secondMoment) &&
-               std::ranges::all_of(state.weights, [](float weight) { return std::isfinite(weight); });
+               allFinite(state.weights);
     };
     if (!isSound(run.state.model) || (run.state.bookmark.best && !isSound(run.state.bestModel))) {
         throw InputError(pathText(project) +

@@ -1,5 +1,6 @@
 #include "workflow/session.h"
 
+#include "network/finite.h"
 #include "training/thinning.h"
 #include "workflow/defaults.h"
 
@@ -19,10 +20,6 @@ std::string sha256Of(std::vector<float> weights) {
                                     QCryptographicHash::Sha256)
         .toHex()
         .toStdString();
-}
-
-bool isFinite(const ModelState& state) {
-    return std::ranges::all_of(state.weights, [](float weight) { return std::isfinite(weight); });
 }
 
 std::vector<float> firstWeightsOf(const Opened& opened) {
@@ -146,7 +143,7 @@ void Session::noteMoment(std::size_t inFlock) {
     ModelState state = m_run.model().save();
     m_nextMomentSeconds = patience * m_sinceMoment.seconds();
     m_lastMomentStep = step;
-    if (isFinite(state)) {
+    if (allFinite(state.weights)) {
         m_moments.push_back(std::move(state));
         thinOut(m_moments, checkpointsToKeep(m_moments.back().weights.size()));
     }
@@ -159,7 +156,7 @@ SavedRun Session::saved() const {
                  m_run.state(),
                  factsFor(m_run.dataset(), m_run.settings(), m_facts),
                  m_number};
-    const bool hasFailed = m_run.diverged() || !isFinite(run.state.model);
+    const bool hasFailed = m_run.diverged() || !allFinite(run.state.model.weights);
     run.facts.status =
         hasFailed ? RunStatus::Diverged : (m_run.isOver() ? RunStatus::Finished : RunStatus::Unfinished);
     run.facts.failure = m_run.failure();
