@@ -49,7 +49,7 @@ epochscope_program(trajectory interop/trajectory.cpp epochscope_test_support)
 
 # Only Clang can link it. Elsewhere it is still compiled, so that it cannot rot.
 add_library(fuzz_entry OBJECT fuzz/fuzz_readers.cpp)
-target_link_libraries(fuzz_entry PUBLIC epochscope_readers PkgConfig::READERS)
+target_link_libraries(fuzz_entry PUBLIC epochscope_export PkgConfig::READERS)
 epochscope_set_options(fuzz_entry)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(fuzz_readers)

@@ -4,9 +4,9 @@
     model = Model().eval()
     answers = model(torch.tensor([model.row({"width": 1.4, "colour": "red"})]))
 
-A table's row has a float for each of `columns`: a date is days since 1970, a category is its place in its list,
-and NaN is missing. Images are N x C x H x W, from 0 to 255. The answers go by `outputs`: class probabilities,
-or values in their own units. It needs torch and safetensors.
+A table's row has a float for each of `columns`: a date is days since 1970, a time alone is a fraction of a day,
+a category is its place in its list, and NaN is missing. Images are N x C x H x W, from 0 to 255. The answers go
+by `outputs`: class probabilities, values in their own units, or an image pixel by pixel. It needs torch and safetensors.
 """
 
 import json
@@ -37,17 +37,29 @@ class Model(nn.Module):
     @staticmethod
     def row(values: dict[str, float | str | None]) -> list[float]:
         """One case from its values by column. None is missing."""
-
-        def number(column: dict[str, Any]) -> float:
-            value, categories = values[column["name"]], column.get("categories")
-            if value is None or categories is None:
-                return math.nan if value is None else float(value)
-            return categories.index(str(value)) if str(value) in categories else -1
-
-        return [number(column) for column in ABOUT["columns"]]
+        return [number_of(values[column["name"]], column.get("categories")) for column in ABOUT["columns"]]
 
     def forward(self, raw: torch.Tensor) -> torch.Tensor:
         return decode(self.network(encode(raw)))
+
+
+def plain(text: str) -> str | float:
+    """What counts of a category: its value if it is a number, and else its letters in any case."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return text.lower()
+
+
+def number_of(value: float | str | None, categories: list[str] | None) -> float:
+    text = "" if value is None else str(value).strip()
+    if categories and text in categories:
+        return categories.index(text)
+    if text.lower() in ABOUT["missing_marks"]:
+        return math.nan
+    if categories is None:
+        return float(text)
+    return next((place for place, each in enumerate(categories) if plain(each) == plain(text)), -1)
 
 
 def encode(raw: torch.Tensor) -> torch.Tensor:

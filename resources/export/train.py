@@ -8,6 +8,7 @@ The processes share each batch. The optimiser and the schedule start afresh.
 
 import argparse
 import copy
+import json
 import math
 import os
 
@@ -129,6 +130,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=SETTINGS["epochs"])
     epochs = parser.parse_args().epochs
+    if epochs < 1:
+        parser.error("--epochs must be 1 or more")
     rank, processes = int(os.environ.get("RANK", "0")), int(os.environ.get("WORLD_SIZE", "1"))
     has_gpus = torch.cuda.device_count() >= int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
     device = torch.device(f"cuda:{os.environ.get('LOCAL_RANK', '0')}" if has_gpus else "cpu")
@@ -141,7 +144,7 @@ def main() -> None:
     samples, optimizer = Samples(device), optimizer_for(network)
     steps = epochs * math.ceil(len(samples.training) / SETTINGS["batch"])
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: share_of_rate(step, steps))
-    least_error, kept = math.inf, network.state_dict()
+    least_error, kept = math.inf, copy.deepcopy(network.state_dict())
 
     for epoch in range(1, epochs + 1):
         trained.train()
@@ -163,15 +166,19 @@ def main() -> None:
                 weight.grad += SETTINGS["l1"] * weight.detach().sign()
             optimizer.step()
             schedule.step()
+        if not all(each.isfinite().all() for each in network.parameters()):
+            raise SystemExit(f"The weights diverged in epoch {epoch}. Lower the rate in model.json.")
         if rank == 0:
             error = error_of(network, samples) if len(samples.validation) else math.nan
             print(f"epoch {epoch}: validation error {error:.4g}", flush=True)
-            if SETTINGS["keep"] == "last" or samples.class_weights is not None or not error > least_error:
+            keeps_last = SETTINGS["keep"] == "last" or samples.class_weights is not None
+            if keeps_last or not len(samples.validation) or error <= least_error:
                 least_error, kept = error, copy.deepcopy(network.state_dict())
     if rank == 0:
         save_file(
             {name: array.cpu().contiguous() for name, array in kept.items()},
             str(HERE / "trained.safetensors"),
+            {"format": "pt", "epochscope": json.dumps(ABOUT)},
         )
     if processes > 1:
         distributed.destroy_process_group()

@@ -1,105 +1,47 @@
+#include "export/c_names.h"
 #include "export/formats.h"
-#include "training/metrics.h"
-#include "workflow/prediction.h"
-#include "workflow/typed_cases.h"
+#include "export/stored_cases.h"
 
 #include <QRegularExpression>
 #include <fmt/format.h>
 
-#include <set>
+#include <ranges>
 
 namespace epochscope {
 namespace {
 
-std::string literalOf(double value, const std::string& what = "a value") {
+std::string literalOf(double value) {
     if (std::isnan(value)) {
         return "NAN";
     }
-    if (!std::isfinite(static_cast<float>(value))) {
-        throw InputError(fmt::format(
-            "The format c holds only floats, and {} is too large for one. Rescale that column.", what));
-    }
-    const std::string text = fmt::format("{}", static_cast<float>(value));
+    const std::string text =
+        fmt::format("{}", static_cast<float>(std::clamp(value, -InputRule::unbounded, InputRule::unbounded)));
     return text + (text.find_first_of(".e") == std::string::npos ? ".0f" : "f");
 }
 
 /// As two floats whose sum is much closer to it than one.
-std::string twoLiteralsOf(double value, const std::string& what) {
-    return literalOf(value, what) + ", " + literalOf(value - static_cast<float>(value));
+std::string twoLiteralsOf(double value) {
+    return literalOf(value) + ", " + literalOf(value - static_cast<float>(value));
 }
 
-/// Nothing in it can end a comment or form a trigraph.
-std::string commentOf(const std::string& text) {
-    static const QRegularExpression unsafe(R"([*?\\\p{C}])");
-    return "/* " + QString::fromStdString(text).left(100).replace(unsafe, "_").toStdString() + " */";
+/// The types of layers.c, and those of its functions that `code` needs. A compiler warns of any other.
+std::string helpersFor(const std::string& code) {
+    const QString source = QString::fromStdString(exportTemplate("layers.c")).trimmed();
+    static const QRegularExpression function(R"(static inline \w+ (\w+\())");
+    const QStringList paragraphs = source.split("\n\n");
+    std::string kept;
+    for (const QString& paragraph : paragraphs | std::views::reverse) {
+        const std::string call = function.match(paragraph).captured(1).toStdString();
+        if (code.find(call) != std::string::npos || kept.find(call) != std::string::npos) {
+            kept.insert(0, paragraph.toStdString() + "\n\n");
+        }
+    }
+    return kept;
 }
 
 std::string shapeText(Shape shape) {
     return fmt::format("(model_shape){{{}, {}, {}}}", shape.channels, std::max(shape.height, 1U),
                        std::max(shape.width, 1U));
-}
-
-/// Raw samples for the self-test, and what the engine answers.
-struct StoredCases {
-    std::size_t count = 3;
-    std::vector<float> inputs; ///< None for images, which a formula makes.
-    std::vector<float> answers;
-};
-
-Encoded tableCasesOf(const Encoding& encoding, StoredCases& cases) {
-    std::vector<std::vector<std::string>> texts(cases.count);
-    for (std::size_t row = 0; row < cases.count; ++row) {
-        for (const Feature& feature : encoding.inputs) {
-            const double share = static_cast<double>((cases.inputs.size() * 5 + row) % 9) / 8;
-            const double value = feature.range.empty() ? feature.mean + share * feature.deviation
-                                                       : std::lerp(feature.range[0], feature.range[1], share);
-            if (feature.type == ColumnType::Number) {
-                texts[row].push_back(
-                    fmt::format("{}", double{cases.inputs.emplace_back(static_cast<float>(value))}));
-            } else if (feature.type == ColumnType::Date) {
-                texts[row].push_back(
-                    dateText(cases.inputs.emplace_back(static_cast<float>(std::round(4 * value) / 4))));
-            } else {
-                const std::size_t place = row % std::max<std::size_t>(feature.categories.size(), 1);
-                texts[row].push_back(feature.categories.empty() ? "" : feature.categories[place]);
-                cases.inputs.push_back(feature.categories.empty() ? NAN : static_cast<float>(place));
-            }
-        }
-    }
-    return encode(typedCases(encoding, texts), encoding, Targets::Skipped);
-}
-
-Encoded imageCasesOf(const Encoding& encoding, std::size_t count) {
-    Images images;
-    images.shape = encoding.imageShape;
-    images.pixels.rows = static_cast<std::uint32_t>(count);
-    images.pixels.width = encoding.inputCount();
-    for (std::size_t row = 0; row < count; ++row) {
-        for (unsigned place = 0; place < images.pixels.width; ++place) {
-            images.pixels.bytes.push_back(static_cast<std::uint8_t>(
-                (channelsFirst(encoding.inputShape(), place) % 97 * 7 + row * 80) % 256));
-        }
-    }
-    return encode(std::move(images), encoding, Targets::Skipped);
-}
-
-StoredCases casesOf(const PortableModel& model, Backend& backend) {
-    const Encoding& encoding = model.encoding;
-    StoredCases cases;
-    const auto outputs = predictWith(
-        backend, model.run,
-        (encoding.imageShape.empty() ? tableCasesOf(encoding, cases) : imageCasesOf(encoding, cases.count))
-            .samples);
-    const std::size_t width = model.network.outputs();
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-        if (!encoding.classifies()) {
-            cases.answers.push_back(static_cast<float>(encoding.targets[i % width].decode(outputs[i])));
-        } else if (i % width == 0) {
-            std::ranges::copy(probabilitiesOf(std::span(outputs).subspan(i, width)),
-                              std::back_inserter(cases.answers));
-        }
-    }
-    return cases;
 }
 
 class CWriter {
@@ -108,9 +50,9 @@ public:
         : m_model(model), m_isTable(model.encoding.imageShape.empty()) {}
 
     std::string write(const StoredCases& cases) {
-        const auto rawShape = m_model.rawShape();
+
         const std::size_t inputs = m_isTable ? m_model.encoding.inputs.size() : m_model.network.inputs;
-        addNames();
+
         std::string body = m_isTable ? encodingOfTable() : encodingOfImage();
         body += layers();
         body += answers();
@@ -131,7 +73,8 @@ public:
    {values}
 
    It needs about {flash} bytes of flash for constants and {ram} bytes of static RAM, which two threads must not
-   use at once. To include it in several files, define MODEL_API as `static inline` first. */
+   use at once. A source file can include one model. To include it in several, define MODEL_API as
+   `static inline` first. */
 #ifndef EPOCHSCOPE_MODEL_H
 #define EPOCHSCOPE_MODEL_H
 
@@ -148,8 +91,7 @@ public:
 MODEL_API int model_predict(const float *input, float *output);
 MODEL_API int model_self_test(void);
 
-{helpers}
-{constants}{buffers}
+{helpers}{constants}{buffers}
 MODEL_API int model_predict(const float *input, float *output) {{
     int is_far = 0;
 {body}    return is_far;
@@ -158,58 +100,27 @@ MODEL_API int model_predict(const float *input, float *output) {{
 {test}
 #endif
 )",
-            fmt::arg("title", commentOf(m_model.run.design.title)), fmt::arg("inputs", inputs),
+            fmt::arg("title", cCommentOf(m_model.run.design.title)), fmt::arg("inputs", inputs),
             fmt::arg("outputs", m_model.outputNames().size()),
             fmt::arg("what",
                      m_model.encoding.classifies() ? "class probabilities" : "values in their own units"),
-            fmt::arg("values", m_isTable ? "A category is one of its enum. A date is days since 1970-01-01, "
-                                           "with the time of day as a fraction.\n   A missing value is NAN."
-                                         : fmt::format("The input is {}, the last running fastest.\n   {}",
-                                                       fmt::join(rawShape, " x "),
-                                                       rawShape.size() == 3 ? howToResize : "")),
-            fmt::arg("flash", sizeof(float) * m_floats),
-            fmt::arg("ram", sizeof(float) * (ram + m_model.outputNames().size())), fmt::arg("names", m_names),
-            fmt::arg("helpers", exportTemplate("layers.c")), fmt::arg("constants", m_constants),
-            fmt::arg("buffers", buffers), fmt::arg("body", body), fmt::arg("test", test));
+            fmt::arg("values", valuesText()), fmt::arg("flash", sizeof(float) * m_floats),
+            fmt::arg("ram", sizeof(float) * (ram + m_model.outputNames().size())),
+            fmt::arg("names", cEnumsOf(m_model)), fmt::arg("helpers", helpersFor(body)),
+            fmt::arg("constants", m_constants), fmt::arg("buffers", buffers), fmt::arg("body", body),
+            fmt::arg("test", test));
     }
 
 private:
-    std::string identifierFor(const std::string& prefix, const std::string& text) {
-        static const QRegularExpression others("[^A-Z0-9]+");
-        const QString plain = QString::fromStdString(prefix + ' ' + text)
-                                  .normalized(QString::NormalizationForm_KD)
-                                  .toUpper()
-                                  .left(56);
-        const std::string wanted = plain.split(others, Qt::SkipEmptyParts).join('_').toStdString();
-        std::string name = wanted;
-        for (int copy = 2; !m_taken.insert(name).second; ++copy) {
-            name = fmt::format("{}_{}", wanted, copy);
+    [[nodiscard]] std::string valuesText() const {
+        if (m_isTable) {
+            return fmt::format("A category is one of its enum. A missing value is NAN.\n   {}",
+                               howToGiveDates);
         }
-        return name;
-    }
-
-    void addEnum(const std::string& prefix, const std::vector<std::string>& texts) {
-        m_names += texts.empty() ? "" : "enum {\n";
-        for (std::size_t i = 0; i < texts.size(); ++i) {
-            // A minus is all that tells the class -1 from 1.
-            const std::string spoken = texts[i].starts_with('-') ? "minus" + texts[i] : texts[i];
-            m_names +=
-                fmt::format("    {} = {}, {}\n", identifierFor(prefix, spoken), i, commentOf(texts[i]));
-        }
-        m_names += texts.empty() ? "" : "};\n";
-    }
-
-    void addNames() {
-        const Encoding& encoding = m_model.encoding;
-        std::vector<std::string> columns(m_isTable ? encoding.inputs.size() : 0);
-        std::ranges::transform(std::span(encoding.inputs).first(columns.size()), columns.begin(),
-                               &Feature::name);
-        addEnum("MODEL_INPUT", columns);
-        for (const Feature& input : encoding.inputs) {
-            addEnum("MODEL_CATEGORY " + input.name.substr(0, 20), input.categories);
-        }
-        addEnum(encoding.classifies() ? "MODEL_CLASS" : "MODEL_OUTPUT",
-                encoding.replicates ? std::vector<std::string>() : m_model.outputNames());
+        const auto shape = m_model.rawShape();
+        return fmt::format("The input is {}, the last running fastest. {}\n   {}", fmt::join(shape, " x "),
+                           shape.size() == 3 && m_model.encoding.replicates ? howImagesComeBack : "",
+                           shape.size() == 3 ? howToResize : "");
     }
 
     std::string addArray(const std::string& name, const auto& values) {
@@ -217,7 +128,7 @@ private:
         std::ranges::replace(identifier, '.', '_');
         m_constants += fmt::format("static const float {}[{}] = {{", identifier, values.size());
         for (std::size_t i = 0; i < values.size(); ++i) {
-            m_constants += (i % 7 == 0 ? "\n    " : " ") + literalOf(values[i], name) + ',';
+            m_constants += (i % 7 == 0 ? "\n    " : " ") + literalOf(values[i]) + ',';
         }
         m_constants += "\n};\n";
         m_floats += values.size();
@@ -260,15 +171,13 @@ private:
 
     static std::string columnText(const Feature& feature) {
         auto [low, high] = feature.usualRange();
-        if (feature.type == ColumnType::Category || feature.type == ColumnType::Text) {
+        if (isWordy(feature.type)) {
             low = 0;
             high = static_cast<double>(feature.categories.size()) - 1;
         }
-        const bool hasCode = feature.missingCode && feature.type == ColumnType::Number;
-        return fmt::format("    {{{}, {}, {:d}, {}}},\n",
-                           literalOf(std::max(low, -InputRule::unbounded), feature.name),
-                           literalOf(std::min(high, InputRule::unbounded), feature.name), hasCode,
-                           literalOf(hasCode ? feature.missingCode.value() : 0, feature.name));
+        const auto code = missingCodeOf(feature);
+        return fmt::format("    {{{}, {}, {:d}, {}}},\n", literalOf(low), literalOf(high), code.has_value(),
+                           literalOf(code.value_or(0)));
     }
 
     std::string encodingOfTable() {
@@ -278,12 +187,12 @@ private:
         }
         m_constants += "};\nstatic const model_rule model_rules[] = {\n";
         for (const InputRule& rule : m_model.rules) {
-            const std::string& name = m_model.encoding.inputs[rule.column].name;
+
             m_constants += fmt::format(
                 "    {{{}, {}, {}, {}, {}, {}, {}}},\n",
                 std::array{"MODEL_LINE", "MODEL_WAVE", "MODEL_MATCH"}.at(static_cast<std::size_t>(rule.kind)),
-                rule.column, twoLiteralsOf(rule.offset, name), twoLiteralsOf(rule.scale, name),
-                literalOf(rule.low), literalOf(rule.high), literalOf(rule.ifMissing));
+                rule.column, twoLiteralsOf(rule.offset), twoLiteralsOf(rule.scale), literalOf(rule.low),
+                literalOf(rule.high), literalOf(rule.ifMissing));
         }
         m_constants += "};\n";
         m_floats += 4 * m_model.encoding.inputs.size() + 9 * m_model.rules.size();
@@ -405,8 +314,8 @@ private:
                 ? fmt::format("const float *input = {} + test * MODEL_INPUTS;",
                               addArray("test_inputs", cases.inputs))
                 : fmt::format("static float input[{}];\n        for (long i = 0; i < MODEL_INPUTS; ++i) {{\n "
-                              "           input[i] = (float)((i % 97 * 7 + test * 80) % 256);\n        }}",
-                              inputs);
+                              "           input[i] = (float)({});\n        }}",
+                              inputs, storedImageFormula);
         return fmt::format(R"(MODEL_API int model_self_test(void) {{
     static float output[MODEL_OUTPUTS];
     for (long test = 0; test < {}; ++test) {{
@@ -428,8 +337,7 @@ private:
 
     const PortableModel& m_model;
     bool m_isTable;
-    std::set<std::string> m_taken;
-    std::string m_names;
+
     std::string m_constants;
     std::size_t m_floats = 0;
     std::vector<std::string> m_tensors; ///< The buffer of each.
@@ -445,7 +353,7 @@ std::string cHeaderOf(const PortableModel& model, Backend& backend) {
         throw InputError("The format c holds at most 20 million weights, which is more than a "
                          "microcontroller does. Export onnx.");
     }
-    return CWriter(model).write(casesOf(model, backend));
+    return CWriter(model).write(storedCasesOf(model, backend));
 }
 
 } // namespace epochscope

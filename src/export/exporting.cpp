@@ -3,19 +3,35 @@
 #include "export/formats.h"
 #include "export/safetensors.h"
 
+#include <QDir>
+#include <QTemporaryDir>
+
 namespace epochscope {
 namespace {
 
+/// Whole or not at all. Whatever an earlier export left there may have been edited, or be another model's
+/// data.
 void writeFolder(const Path& folder, const std::map<std::string, std::string>& files) {
-    const auto isThere = [&](const auto& file) { return exists(folder / file.first); };
-    if (is_regular_file(folder) || (std::ranges::any_of(files, isThere) && !exists(folder / "model.json"))) {
+    const QFileInfo place(QDir::cleanPath(QFileInfo(qString(folder)).absoluteFilePath()));
+    if (place.exists() && !(place.isDir() && is_empty(folder))) {
         throw InputError(
             pathText(folder) +
             ": A PyTorch export is a folder, and this would write over other work. Name a new folder.");
     }
-    create_directories(folder);
-    for (const auto& [name, content] : files) {
-        writeFile(folder / name, content);
+    QDir().mkpath(place.path());
+    QTemporaryDir draft(place.filePath() + "-XXXXXX");
+    std::error_code failure;
+    if (draft.isValid()) {
+        // The draft itself is for its owner alone. A folder inside it gets the usual permissions.
+        const Path made = toPath(draft.path()) / "export";
+        create_directory(made, failure);
+        for (const auto& [name, content] : files) {
+            writeFile(made / name, content);
+        }
+        rename(made, toPath(place.filePath()), failure);
+    }
+    if (!draft.isValid() || failure) {
+        throw std::runtime_error(pathText(folder) + ": The folder cannot be made there. Name another.");
     }
 }
 
@@ -46,7 +62,7 @@ std::string safetensorsOf(const PortableModel& model) {
             writer.add(array.name, array.shape, model.valuesOf(array));
         }
     }
-    return writer.finish({{"epochscope", jsonText(model.description())}});
+    return writer.finish({{descriptionKey, jsonText(model.description())}});
 }
 
 void exportRun(const SavedRun& run, const Dataset* dataset, ExportFormat format, const Path& path,

@@ -11,6 +11,8 @@ std::string onnxOf(const PortableModel& model);
 std::string cHeaderOf(const PortableModel& model, Backend& backend);
 /// Each file's content by its name. Without a dataset there are no samples to train on.
 std::map<std::string, std::string> pytorchFilesOf(const PortableModel& model, const Dataset* dataset);
+/// Under this key of its metadata, it holds the model's description.
+constexpr const char* descriptionKey = "epochscope";
 std::string safetensorsOf(const PortableModel& model);
 
 /// A file of resources/export.

@@ -1,11 +1,12 @@
 #include "export/exporting.h"
-#include "export/portable_model.h"
+#include "export/formats.h"
 #include "export/safetensors.h"
 #include "network/finite.h"
 #include "network/text.h"
 #include "workflow/defaults.h"
 
 #include <QCollator>
+#include <QRegularExpression>
 #include <fmt/format.h>
 
 namespace epochscope {
@@ -16,11 +17,26 @@ struct StoredLayer {
     std::string prefix;
     std::map<std::string, const StoredArray*> parts = {};
 
+    /// A bias may be absent, or be there where the norm after it makes one needless.
     [[nodiscard]] bool fits(const std::vector<NamedArray>& arrays) const {
-        return arrays.size() == parts.size() && std::ranges::all_of(arrays, [&](const NamedArray& array) {
-                   const auto part = parts.find(partOf(array.name));
-                   return part != parts.end() && part->second->shape == array.shape;
+        const auto isWanted = [&](const auto& part) {
+            return part.first == "bias"
+                       ? part.second->shape == std::vector{arrays[0].shape[0]} && !parts.contains("centres")
+                       : std::ranges::any_of(arrays, [&](const NamedArray& array) {
+                             return partOf(array.name) == part.first && array.shape == part.second->shape;
+                         });
+        };
+        return std::ranges::all_of(parts, isWanted) &&
+               std::ranges::all_of(arrays, [&](const NamedArray& array) {
+                   return parts.contains(partOf(array.name)) || partOf(array.name) == "bias";
                });
+    }
+    [[nodiscard]] bool isNamedAs(const std::vector<NamedArray>& arrays) const {
+        return prefix + partOf(arrays[0].name) == arrays[0].name;
+    }
+    /// Layers whose names differ only in numbers have an order.
+    [[nodiscard]] QString stem() const {
+        return QString::fromStdString(prefix).remove(QRegularExpression("[0-9]"));
     }
     [[nodiscard]] std::string text() const {
         return fmt::format(
@@ -57,36 +73,58 @@ std::string listOf(const std::vector<StoredLayer>& layers) {
     return texts.empty() ? "nothing" : fmt::to_string(fmt::join(texts, ", "));
 }
 
-std::vector<float> weightsIn(const Path& file, const Network& network) {
-    const auto stored = readSafetensors(file);
+/// Takes from `left` the layer that holds a node's arrays.
+StoredLayer takeLayer(std::vector<StoredLayer>& left, const Node& node, const std::vector<NamedArray>& arrays,
+                      bool byName) {
+    const auto suits = [&](const StoredLayer& layer) {
+        return layer.fits(arrays) && (!byName || layer.isNamedAs(arrays));
+    };
+    const auto found = std::ranges::find_if(left, suits);
+    if (found == left.end()) {
+        throw InputError(
+            fmt::format("Layer {} needs weights of {}, and the file has {} left. Give the design the layers "
+                        "that the weights were trained with{}.",
+                        node.layer + 1, fmt::join(arrays[0].shape, "×"), listOf(left),
+                        node.input == 0 ? ", and for plain numbers the scaling raw with 1 bin" : ""));
+    }
+    const auto rival = std::ranges::find_if(
+        left, [&](const StoredLayer& layer) { return suits(layer) && layer.stem() != found->stem(); });
+    if (rival != left.end()) {
+        throw InputError(
+            fmt::format("Layer {} could be {} or {}. Number such layers in their order, as fc1 and fc2.",
+                        node.layer + 1, found->text(), rival->text()));
+    }
+    StoredLayer taken = std::move(*found);
+    left.erase(found);
+    return taken;
+}
+
+std::vector<float> weightsIn(const std::map<std::string, StoredArray>& stored, const PortableModel& model) {
     auto left = layersIn(stored);
-    const auto nodes = nodesOf(network);
-    const auto wanted = namedArraysOf(nodes);
-    std::vector<float> weights(network.weightCount());
-    for (std::size_t node = 0; node < nodes.size(); ++node) {
-        const auto& arrays = wanted[node];
-        if (arrays.empty()) {
+    const bool byName = std::ranges::all_of(
+        model.arrays, [&](const auto& arrays) { return arrays.empty() || stored.contains(arrays[0].name); });
+    std::vector<float> weights(model.network.weightCount());
+    for (std::size_t i = 0; i < model.nodes.size(); ++i) {
+        if (model.arrays[i].empty()) {
             continue;
         }
-        auto found = std::ranges::find_if(left, [&](const StoredLayer& layer) {
-            return layer.fits(arrays) && layer.prefix + StoredLayer::partOf(arrays[0].name) == arrays[0].name;
-        });
-        found = found != left.end() ? found : std::ranges::find_if(left, [&](const StoredLayer& layer) {
-            return layer.fits(arrays);
-        });
-        if (found == left.end()) {
-            throw InputError(fmt::format("Layer {} needs weights of {}{}, and the file has {} left. Give the "
-                                         "design the layers that the weights were trained with.",
-                                         nodes[node].layer + 1, fmt::join(arrays[0].shape, "×"),
-                                         arrays.size() == 1 ? " without a bias" : "", listOf(left)));
-        }
-        for (const NamedArray& array : arrays) {
-            const auto& values = found->parts.at(StoredLayer::partOf(array.name))->values;
-            for (std::size_t i = 0; i < values.size(); ++i) {
-                weights[array.places[i]] = values[i];
+        const StoredLayer layer = takeLayer(left, model.nodes[i], model.arrays[i], byName);
+        for (const NamedArray& array : model.arrays[i]) {
+            const auto part = layer.parts.find(StoredLayer::partOf(array.name));
+            for (std::size_t at = 0; part != layer.parts.end() && at < array.places.size(); ++at) {
+                weights[array.places[at]] += part->second->values[at];
             }
         }
-        left.erase(found);
+        if (model.nodes[i].kind == NodeKind::Norm &&
+            std::ranges::min(layer.parts.at("running_var")->values) < 0) {
+            throw InputError(fmt::format("The variances of {} are negative.", layer.text()));
+        }
+        if (model.arrays[i].size() == 1 && layer.parts.contains("bias")) {
+            // The norm that follows takes it off its mean instead.
+            for (std::size_t unit = 0; const float bias : layer.parts.at("bias")->values) {
+                weights[model.nodes.at(i + 1).weightAt(MeanRow, unit++)] -= bias;
+            }
+        }
     }
     if (!left.empty()) {
         throw InputError(fmt::format(
@@ -99,19 +137,45 @@ std::vector<float> weightsIn(const Path& file, const Network& network) {
     return weights;
 }
 
+/// An export says what its weights mean. With any other meaning they would give wrong answers.
+void expectSameMeaning(const Json& theirs, const PortableModel& model) {
+    const Json ours = parseJson(jsonText(model.description()));
+    const auto differs = [&](const char* key) {
+        return !theirs.is_object() || theirs.value(key, Json()) != ours.value(key, Json());
+    };
+    if (std::ranges::any_of(std::array{"input_shape", "outputs", "past_rows", "columns", "rules", "terms",
+                                       "targets", "pixels"},
+                            differs)) {
+        throw InputError(
+            "These weights were trained on inputs or targets that were encoded otherwise. Use the same data, "
+            "columns, split and scaling, or open the project that they came from.");
+    }
+    if (differs("layers")) {
+        throw InputError(fmt::format(
+            "These weights were trained with other layers or activations. Give the design those: {:.600}",
+            jsonText(theirs.value("layers", Json()))));
+    }
+}
+
 } // namespace
 
 SavedRun importedRun(const Opened& opened, const Path& file) {
     if (!opened.dataset) {
-        throw InputError("Weights need a network and its data. Open those first.");
+        throw InputError("Weights need a network and its data, outside a lesson. Open those first.");
     }
-    const Network network = networkOf(opened.design, opened.dataset->encoding);
-    validate(network);
-    return {opened.design,
-            opened.dataset->encoding,
-            {},
-            {.model = {0, aboutFile(file, [&] { return weightsIn(file, network); })}},
-            {.status = RunStatus::Unfinished, .hasGrown = true}};
+    validate(networkOf(opened.design, opened.dataset->encoding));
+    SavedRun run{
+        opened.design, opened.dataset->encoding, {}, {}, {.status = RunStatus::Unfinished, .hasGrown = true}};
+    run.state.model.weights = aboutFile(file, [&] {
+        const Safetensors stored = readSafetensors(file);
+        const PortableModel model(run, "safetensors");
+        if (const auto description = stored.metadata.find(descriptionKey);
+            description != stored.metadata.end()) {
+            expectSameMeaning(parseJson(description->second), model);
+        }
+        return weightsIn(stored.arrays, model);
+    });
+    return run;
 }
 
 } // namespace epochscope

@@ -104,13 +104,27 @@ bool hasNamedInputs(const Encoding& encoding) {
                                [](const Feature& input) { return input.type != ColumnType::Number; });
 }
 
+/// With each letter in either case.
+Names casesOf(std::string_view lowerCase) {
+    Names spellings{std::string(lowerCase)};
+    for (std::size_t at = 0; at < lowerCase.size(); ++at) {
+        for (std::string spelling : lowerCase[at] >= 'a' && lowerCase[at] <= 'z' ? spellings : Names()) {
+            spelling[at] -= 'a' - 'A';
+            spellings.push_back(std::move(spelling));
+        }
+    }
+    return spellings;
+}
+
 std::string placeOfCategory(Graph& graph, const std::string& texts, const Feature& feature) {
     std::map<std::string, float> places;
     for (const std::string& category : feature.categories) {
         places.try_emplace(category, static_cast<float>(places.size()));
     }
-    for (const char* gap : {"", "NA", "N/A", "NaN", "nan", "null", "?"}) {
-        places.try_emplace(gap, NAN);
+    for (const std::string_view mark : missingMarks) {
+        for (const std::string& spelling : casesOf(mark)) {
+            places.try_emplace(spelling, NAN);
+        }
     }
     std::string made = graph.add("LabelEncoder", {texts});
     graph.last().set_domain("ai.onnx.ml");
@@ -124,19 +138,27 @@ std::string placeOfCategory(Graph& graph, const std::string& texts, const Featur
     return made;
 }
 
+std::string freeNameFor(const std::string& name, const Encoding& encoding) {
+    unsigned copy = 2;
+    while (std::ranges::count(encoding.inputs, fmt::format("{}_{}", name, copy), &Feature::name) > 0) {
+        ++copy;
+    }
+    return fmt::format("{}_{}", name, copy);
+}
+
 std::string rawColumns(Graph& graph, const PortableModel& model) {
     if (!hasNamedInputs(model.encoding)) {
         return graph.input("input", Type::FLOAT, model.rawShape());
     }
-    const auto isWordy = [](const Feature& input) {
-        return input.type == ColumnType::Category || input.type == ColumnType::Text;
-    };
     Names columns;
     for (const Feature& input : model.encoding.inputs) {
-        columns.push_back(graph.input(input.name, isWordy(input) ? Type::STRING : Type::FLOAT, {1}));
+        // No other column may lose its name to one that must change its own.
+        const std::string name =
+            input.name == "output" ? freeNameFor(input.name, model.encoding) : input.name;
+        columns.push_back(graph.input(name, isWordy(input.type) ? Type::STRING : Type::FLOAT, {1}));
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {
-        columns[i] = isWordy(model.encoding.inputs[i])
+        columns[i] = isWordy(model.encoding.inputs[i].type)
                          ? placeOfCategory(graph, columns[i], model.encoding.inputs[i])
                          : columns[i];
     }
@@ -186,9 +208,7 @@ std::string encodedColumns(Graph& graph, const PortableModel& model, const std::
         result = whereKind(Match, single(graph.add("Equal", {given, single(offsets)})), result);
     }
     const std::string codes = each([&](const InputRule& rule) {
-        const Feature& feature = model.encoding.inputs[rule.column];
-        return static_cast<float>(feature.type == ColumnType::Number ? feature.missingCode.value_or(NAN)
-                                                                     : NAN);
+        return static_cast<float>(missingCodeOf(model.encoding.inputs[rule.column]).value_or(NAN));
     });
     const std::string isMissing =
         graph.add("Or", {graph.add("IsNaN", {given}), graph.add("Equal", {given, codes})});
@@ -339,10 +359,12 @@ std::string onnxOf(const PortableModel& model) {
     note(model.encoding.classifies() ? "classes" : "targets", jsonText(model.outputNames()));
     if (model.encoding.inputShape().isImage()) {
         note("resize", howToResize);
+        if (model.encoding.replicates) {
+            note("output", howImagesComeBack);
+        }
     } else if (model.encoding.imageShape.empty()) {
         note("columns", jsonText(model.description()["columns"]));
-        note("values", "A date is days since 1970-01-01, with the time of day as a fraction. A missing value "
-                       "is NaN, or an empty category.");
+        note("values", std::string(howToGiveDates) + " A missing value is NaN, or an empty category.");
     }
     return file.SerializeAsString();
 }

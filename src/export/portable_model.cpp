@@ -1,5 +1,6 @@
 #include "export/portable_model.h"
 
+#include "network/text.h"
 #include "workflow/defaults.h"
 #include "workflow/opening.h"
 
@@ -59,12 +60,20 @@ NamedArray matrixOf(const Node& node, const std::string& name) {
     return array;
 }
 
+void expectFloats(std::initializer_list<double> figures, const Feature& feature, std::string_view format) {
+    if (std::ranges::any_of(figures, [](double figure) { return std::abs(figure) > InputRule::unbounded; })) {
+        throw InputError(fmt::format("The format {} holds only floats, and the values of {} are too large or "
+                                     "too small for them. Rescale that column.",
+                                     format, epochscope::quoted(feature.name)));
+    }
+}
+
 Json columnJson(const Feature& feature) {
     Json json{{"name", feature.name}, {"type", describe(feature.type).name}};
     if (!feature.categories.empty()) {
         json["categories"] = feature.categories;
-    } else if (feature.missingCode) {
-        json["missing"] = *feature.missingCode;
+    } else if (const auto code = missingCodeOf(feature)) {
+        json["missing"] = *code;
     }
     return json;
 }
@@ -106,6 +115,14 @@ PortableModel::PortableModel(const SavedRun& saved, std::string_view format)
     }
     for (unsigned column = 0; encoding.imageShape.empty() && column < encoding.inputs.size(); ++column) {
         addRules(encoding.inputs[column], column, rules);
+    }
+    if (format != "safetensors") {
+        for (const InputRule& rule : rules) {
+            expectFloats({rule.offset, rule.scale}, encoding.inputs[rule.column], format);
+        }
+        for (const Feature& target : encoding.targets) {
+            expectFloats({target.mean, target.deviation}, target, format);
+        }
     }
     for (const Term term : encoding.terms) {
         const auto y = static_cast<unsigned>(rules.size() - 1);
@@ -158,6 +175,8 @@ Json PortableModel::description() const {
               {"replicates", encoding.replicates},
               {"past_rows", encoding.window},
               {"training", settingsJson(withEdits(run).training)},
+              {"layers", layersJson(network.layers)},
+              {"missing_marks", missingMarks},
               {"columns", Json::array()},
               {"rules", Json::array()},
               {"terms", Json::array()},

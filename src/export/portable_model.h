@@ -74,6 +74,18 @@ inline unsigned channelsFirst(Shape shape, unsigned place) {
     return place % shape.channels * shape.pixels() + place / shape.channels;
 }
 
+/// The number that stands for a missing value in this column, besides NaN.
+inline std::optional<double> missingCodeOf(const Feature& feature) {
+    return feature.type == ColumnType::Number ? feature.missingCode : std::nullopt;
+}
+
+constexpr const char* howToGiveDates =
+    "A date is days since 1970-01-01, with the time of day as a fraction, which a float holds to about three "
+    "minutes. A time without a date is the fraction alone.";
+
+constexpr const char* howImagesComeBack =
+    "A restored image comes pixel by pixel, each with all its channels.";
+
 constexpr const char* howToResize =
     "Turn the image upright and lay it on white. Scale it smoothly, in its own proportions, to just fit the "
     "input's height and width. Do not crop: centre it, and repeat its edge pixels to fill the rest. Give "

@@ -80,7 +80,7 @@ std::string SafetensorsWriter::finish(const std::map<std::string, std::string>& 
     return length + text + m_data;
 }
 
-std::map<std::string, StoredArray> readSafetensors(const Path& file) {
+Safetensors readSafetensors(const Path& file) {
     constexpr std::uint64_t mostBytes = 2ULL << 30U;
     constexpr std::uint64_t mostHeaderBytes = 100'000'000;
     const QByteArray content = readBytes(file, mostBytes);
@@ -104,7 +104,8 @@ std::map<std::string, StoredArray> readSafetensors(const Path& file) {
                 throw InputError("Its arrays overlap, so it is damaged. Save the file again.");
             }
         }
-        return arrays;
+        const Json metadata = header.value("__metadata__", Json());
+        return {std::move(arrays), metadata.is_null() ? Json::object() : metadata};
     } catch (const Json::exception& error) {
         throw InputError(std::string("Its list of arrays is damaged (") + error.what() +
                          "). Save the file again.");

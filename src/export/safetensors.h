@@ -28,7 +28,12 @@ struct StoredArray {
     std::vector<float> values;
 };
 
-/// Its arrays of 16, 32 or 64-bit floats, without PyTorch's counters. Throws an InputError.
-std::map<std::string, StoredArray> readSafetensors(const Path& file);
+struct Safetensors {
+    std::map<std::string, StoredArray> arrays; ///< Without PyTorch's counters.
+    std::map<std::string, std::string> metadata;
+};
+
+/// Reads arrays of 16, 32 or 64-bit floats. Throws an InputError.
+Safetensors readSafetensors(const Path& file);
 
 } // namespace epochscope

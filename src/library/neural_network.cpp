@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace epochscope {
 namespace {
@@ -92,6 +93,13 @@ double NeuralNetwork::train(const std::vector<float>& inputs, const std::vector<
     Table table;
     addColumns(table, inputs, network.inputs, "input");
     addColumns(table, targets, network.classifies ? 1 : network.outputs(), "target");
+    const auto isClass = [classes = static_cast<float>(network.outputs())](float label) {
+        return label >= 0 && label < classes && label == std::floor(label);
+    };
+    if (network.classifies && !std::ranges::all_of(targets, isClass)) {
+        throw InputError(
+            fmt::format("Each target must be a class number from 0 to {}.", network.outputs() - 1));
+    }
     const auto dataset = std::make_shared<Dataset>();
     dataset->encoding = last ? last->dataset().encoding : encodingFor(table, network);
     setSamples(*dataset, encode(table, dataset->encoding, Targets::Wanted).samples, {});

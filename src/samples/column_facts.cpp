@@ -230,7 +230,7 @@ ColumnFacts describeColumn(const Column& column, const ColumnChoice& choice) {
     facts.distinct =
         std::min(census.distinctWords + census.distinctNumbers.size(), ColumnFacts::manyValues + 1);
     facts.type = choice.type.value_or(guessType(census, chooseDateOrder(column, facts)));
-    if (facts.type == ColumnType::Category || facts.type == ColumnType::Text) {
+    if (isWordy(facts.type)) {
         describeWords(column, census, facts);
         facts.remark = facts.type == ColumnType::Category ? remarkOnLookalikes(column) : "";
         // Mostly numbers, or too many different ones for categories: they may only be written oddly.

@@ -32,6 +32,9 @@ enum class Task : std::uint8_t { Automatic, Classify, Regress, Replicate };
 enum class SplitRule : std::uint8_t { Automatic, Random, Time };
 enum class Colour : std::uint8_t { Automatic, Grey };
 enum class ColumnType : std::uint8_t { Number, Category, Date, Text };
+constexpr bool isWordy(ColumnType type) {
+    return type == ColumnType::Category || type == ColumnType::Text;
+}
 enum class Role : std::uint8_t { Input, Ignored, Target };
 
 Choices choicesOf(SplitRule);

@@ -112,10 +112,6 @@ void encodeValue(const Feature& feature, double value, float* inputs) {
     }
 }
 
-bool isWordy(ColumnType type) {
-    return type == ColumnType::Category || type == ColumnType::Text;
-}
-
 } // namespace
 
 std::array<double, 2> Feature::usualRange() const {

@@ -113,9 +113,7 @@ std::size_t Table::require(const std::string& nameOrNumber, const std::string& f
 }
 
 bool marksMissing(std::string_view text) {
-    constexpr std::array<std::string_view, 14> marks{
-        "", "?", "-", "--", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "#div/0!", "#value!"};
-    return text.size() <= 7 && std::ranges::find(marks, lowerCase(text)) != marks.end();
+    return text.size() <= 7 && std::ranges::find(missingMarks, lowerCase(text)) != missingMarks.end();
 }
 
 } // namespace epochscope

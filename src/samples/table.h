@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <map>
@@ -61,7 +62,9 @@ struct Table {
     [[nodiscard]] std::string place(std::size_t row, std::size_t column) const;
 };
 
-/// Whether a cell is one of the usual ways to write "no value".
+/// The usual ways to write "no value", in any case.
+constexpr std::array<std::string_view, 14> missingMarks{
+    "", "?", "-", "--", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "#div/0!", "#value!"};
 bool marksMissing(std::string_view text);
 
 } // namespace epochscope

@@ -1,4 +1,5 @@
 // libFuzzer's way into each parser. FUZZ_TARGET names one. A refusal is fine; a crash is not.
+#include "export/safetensors.h"
 #include "readers/csv_table.h"
 #include "readers/fann.h"
 #include "readers/raw_data.h"
@@ -49,13 +50,16 @@ void readAs(std::string_view target, std::string_view bytes) {
                  request);
     } else if (target == "ods") {
         readData(zipWith({"content.xml"}, bytes), request);
+    } else if (target == "safetensors") {
+        readSafetensors(fileWith("weights", bytes));
     } else if (target == "cifar") {
         readData(fileWith("train.bin", bytes), request);
     } else if (target == "npy" || target == "idx") {
         readData(fileWith("array", (target == "npy" ? "\x93NUMPY" : std::string(2, '\0')).append(bytes)),
                  request);
     } else {
-        throw std::invalid_argument("FUZZ_TARGET must be table, fann, xlsx, ods, cifar, npy or idx.");
+        throw std::invalid_argument(
+            "FUZZ_TARGET must be table, fann, xlsx, ods, cifar, npy, idx or safetensors.");
     }
 }
 

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=${1:-600}
 shift || true
-[ $# -gt 0 ] || set -- table fann xlsx ods cifar npy idx
+[ $# -gt 0 ] || set -- table fann xlsx ods cifar npy idx safetensors
 cmake --preset fuzz --log-level=WARNING >/dev/null
 cmake --build build/fuzz --target fuzz_readers
 files=$PWD/tests/readers/files
@@ -25,6 +25,7 @@ seed() {
   cifar) head -c 3073 /dev/zero ;;
   npy) tail -c +7 "$files/x.npy" ;;
   idx) printf '\10\2\0\0\0\2\0\0\0\1ab' ;;
+  safetensors) printf '\66\0\0\0\0\0\0\0{"w":{"dtype":"F16","shape":[2],"data_offsets":[0,4]}}abcd' ;;
   esac
 }
 

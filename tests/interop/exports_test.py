@@ -1,5 +1,6 @@
 """Each export in its real consumer, against `predict` on the same float32 values. Usage: exports_test.py CLI"""
 
+import collections
 import csv
 import ctypes
 import datetime
@@ -20,6 +21,21 @@ from safetensors.torch import load_file, save_file
 CLI = str(Path(sys.argv.pop(1)).resolve())
 RANDOM = np.random.default_rng(1)
 AWKWARD = ["*/ int x; /* ??/", '"""); exit(3) #', "größe\\", "-1", "1"]
+# An emoji where a name is cut short, and names that only signs or another script tell apart.
+AWKWARD += ["x */ y" + "b" * 93 + "😀 z", "a" * 43 + "😀 rating", "A", "A-", "A+", "温度"]
+IMPORT = [
+    "import",
+    "t.csv",
+    "-o",
+    "p",
+    "--scaling",
+    "raw",
+    "--bins",
+    "1",
+    "--weights",
+    "w.safetensors",
+    "--layers",
+]
 
 
 class Exports(unittest.TestCase):
@@ -148,6 +164,7 @@ class Exports(unittest.TestCase):
             "tiny": floats(1e-9 * RANDOM.normal(size=count)),
             "coded": gaps(floats(RANDOM.normal(20, 3, count)), -999),
             AWKWARD[1]: gaps(RANDOM.choice(AWKWARD, count).tolist()),
+            "marked": RANDOM.choice(["red", "blue", "NULL", "n/A", "-"], count).tolist(),
             "output": RANDOM.choice(["2", "4", "5more"], count).tolist(),
             "when": days.tolist(),
         }
@@ -162,6 +179,10 @@ class Exports(unittest.TestCase):
         self.expect_agreement(
             "t.csv", "--layers 9 --bins 4 --target label --ignore a --ignore b", values=values
         )
+        header = self.export("c").read_text(encoding="utf-8")
+        for name in ("CLASS_A", "CLASS_A_MINUS", "CLASS_A_PLUS", "CLASS_U6E29_U5EA6", "CLASS_GROSSE"):
+            self.assertIn(f"MODEL_{name} =", header)
+        self.assertNotIn("model_convolve", header)
         self.expect_agreement("t.csv", "--layers 9 --target a --target b --ignore label", values=values)
         self.expect_agreement(
             "t.csv",
@@ -278,6 +299,61 @@ class Exports(unittest.TestCase):
             for name, ours in load_file(str(self.export("safetensors"))).items():
                 np.testing.assert_allclose(ours, theirs[name], atol=2e-4, equal_nan=False, err_msg=optimizer)
 
+    def test_a_pytorch_export_writes_over_nothing_and_never_saves_nan(self):
+        self.write_points()
+        self.cli("train", "t.csv", "-o", "p", "--target", "x", "--optimizer", "sgd", "--epochs", "1")
+        folder = self.export("pytorch")
+        about = json.loads((folder / "model.json").read_text())
+        about["training"]["rate"] = 1e6
+        (folder / "model.json").write_text(json.dumps(about))
+        self.assertIn(
+            "write over", self.cli("export", "p", "--format", "pytorch", "-o", folder, status=2).stderr
+        )
+        self.assertIn(
+            "diverged",
+            self.run_in_folder(sys.executable, folder / "train.py", "--epochs", "20", status=1).stderr,
+        )
+        self.assertFalse((folder / "trained.safetensors").exists())
+
+    def test_values_beyond_a_float_are_refused_by_their_column(self):
+        self.write_table({"x": RANDOM.normal(size=60), "huge": 1e40 * RANDOM.normal(size=60)})
+        self.cli("train", "t.csv", "-o", "p", "--epochs", "1")
+        for form in ("onnx", "c", "pytorch"):
+            self.assertIn('"huge"', self.cli("export", "p", "--format", form, "-o", "out", status=2).stderr)
+
+    def test_our_own_weights_come_back_only_with_their_meaning(self):
+        self.write_points()
+        options = ["t.csv", "-o", "p", "--layers", "5", "--epochs", "1"]
+        self.cli("train", *options, "--activation", "sine")
+        options += ["--weights", self.export("safetensors")]
+        self.assertIn("sine", self.cli("import", *options, status=2).stderr)
+        options += ["--activation", "sine"]
+        self.assertIn("encoded otherwise", self.cli("import", *options, "--data-seed", "9", status=2).stderr)
+        self.cli("import", *options)
+
+    def expect_import(self, network, raw, layers):
+        save_file(network.state_dict(), str(self.folder / "w.safetensors"))
+        self.cli(*IMPORT, layers)
+        rows = list(csv.reader(io.StringIO(self.cli("predict", "p", "t.csv").stdout)))[1:]
+        expected = network.float().eval()(torch.tensor(raw)).softmax(1).detach()
+        np.testing.assert_allclose(np.array(rows)[:, 1:].astype(float), expected, atol=1e-5, equal_nan=False)
+
+    def test_names_and_biases_from_elsewhere(self):
+        raw, nn = self.write_points(), torch.nn
+        normed = nn.Sequential(nn.Linear(2, 4), nn.BatchNorm1d(4), nn.ReLU(), nn.Linear(4, 2, bias=False))
+        normed(torch.tensor(raw))
+        self.expect_import(normed, raw, "4,norm")
+
+        def named(*names):
+            layers = [nn.Linear(2, 2), nn.ReLU(), nn.Linear(2, 2), nn.ReLU(), nn.Linear(2, 2)]
+            return nn.Sequential(
+                collections.OrderedDict(zip([names[0], "a", names[1], "b", names[2]], layers, strict=True))
+            )
+
+        self.expect_import(named("dense0", "dense1", "dense2"), raw, "2,2")
+        save_file(named("input", "hidden", "out").state_dict(), str(self.folder / "w.safetensors"))
+        self.assertIn("could be", self.cli(*IMPORT, "2,2", status=2).stderr)
+
     def test_weights_from_elsewhere_are_matched_by_shape(self):
         raw = self.write_points()
         layers = [
@@ -285,21 +361,14 @@ class Exports(unittest.TestCase):
             *[each for _ in range(5) for each in (torch.nn.ReLU(), torch.nn.Linear(4, 4))],
         ]
         network = torch.nn.Sequential(*layers, torch.nn.ReLU(), torch.nn.Linear(4, 2))
-        options = ["import", "t.csv", "-o", "p", "--scaling", "raw", "--weights", "w.safetensors", "--layers"]
         for kind in (torch.float64, torch.float16, torch.bfloat16):
-            save_file(network.to(kind).state_dict(), str(self.folder / "w.safetensors"))
-            self.cli(*options, "4,4,4,4,4,4")
-            answers = [row[1:] for row in csv.reader(io.StringIO(self.cli("predict", "p", "t.csv").stdout))][
-                1:
-            ]
-            expected = network.float()(torch.tensor(raw)).softmax(1).detach()
-            np.testing.assert_allclose(np.array(answers, dtype=float), expected, atol=1e-5, equal_nan=False)
-        self.assertIn("Layer 1 needs weights of 3×2", self.cli(*options, "3", status=2).stderr)
-        self.assertIn("no layer for", self.cli(*options, "4", status=2).stderr)
+            self.expect_import(network.to(kind), raw, "4,4,4,4,4,4")
+        self.assertIn("Layer 1 needs weights of 3×2", self.cli(*IMPORT, "3", status=2).stderr)
+        self.assertIn("no layer for", self.cli(*IMPORT, "4", status=2).stderr)
         whole = (self.folder / "w.safetensors").read_bytes()
         for length in (5, 40, len(whole) - 1):
             (self.folder / "w.safetensors").write_bytes(whole[:length])
-            self.assertIn("cut short", self.cli(*options, "4", status=2).stderr)
+            self.assertIn("cut short", self.cli(*IMPORT, "4", status=2).stderr)
 
 
 if __name__ == "__main__":
