@@ -9,8 +9,9 @@ INLINE Vec hyperbolic_tangent(Vec z) {
     Vec series = fma(square, (Vec)(62.0f / 2835), (Vec)(-17.0f / 315));
     series = fma(square, series, (Vec)(2.0f / 15));
     series = fma(square, series, (Vec)(-1.0f / 3));
-    return square < 0.09f ? fma(z * square, series, z)
-                          : 1.0f - quick_divide((Vec)(2.0f), quick_exp(z + z) + 1.0f);
+    // A choice by bits, since a GPU has too few predicates to overlap the lanes' work otherwise.
+    return bitselect(1.0f - quick_divide((Vec)(2.0f), quick_exp(z + z) + 1.0f), fma(z * square, series, z),
+                     as_vec(as_mask(square - 0.09f) >> 31));
 }
 
 typedef struct {

@@ -4,15 +4,34 @@ typedef struct Op Op;
 typedef struct Pass Pass;
 typedef struct Burst Burst;
 
+// The address space of weights and activations. A lone work-group may hold them in its local memory.
+#ifdef HOLDS_MEMORY
+#define IS_HELD true
+#define working local
+#define WORKING_FENCE CLK_LOCAL_MEM_FENCE
+#else
+#define IS_HELD false
+#define working global
+#define WORKING_FENCE CLK_GLOBAL_MEM_FENCE
+#endif
+
+// What a work-item has asked for, to be there when a later pass needs it.
 typedef struct {
-    global float* memory;
+    Vec values;
+    uint pick; // of the pass after theirs
+} Early;
+
+typedef struct {
+    global float* buffer;
+    working float* memory;
     global const Pass* passes;
     global const void* inputs;
     global const float* targets;
     local float4* scratch;
     float4* kept;
+    Early* early; // for the inputs and the targets
     Burst burst;
-    Pass pass;
+    Pass pass, next_pass;
     uint pass_number;
 } Context;
 
@@ -29,6 +48,8 @@ typedef struct {
 #define LANE_SHIFT(op) ((op)->lane_shift)
 #define GROUP_BARRIER(fence) barrier(fence)
 #endif
+
+#define IS_KEPT(op) (IS_KNOWN && (op)->flags & FLAG_KEPT)
 
 // Independent ops of one work-group start on different warps.
 #define ROTATED_ITEM(op) ((ITEM - (op)->first_warp * WARP) % GROUP)
@@ -56,22 +77,27 @@ typedef struct {
 #define PASSES ((global const Pass*)((global const Burst*)(buffer + seats.x) + 1))
 #endif
 
+// A column that exists, for a lane that is past the last. Loading that costs a GPU less than a branch.
+INLINE uint within(const Op* op, uint column) {
+    return GROUP == 1 ? column : SMALLER(column, (op->columns - 1) / VEC * VEC);
+}
+
 INLINE Matrix in_pass(Matrix matrix, uint pass_number) {
     matrix.start += (pass_number & 1) * matrix.flip;
     return matrix;
 }
 
 // Adding the start on its own lets a compiler that knows it share one address among matrices.
-INLINE global float* cell(const Context* c, Matrix matrix, uint row, uint column) {
+INLINE working float* cell(const Context* c, Matrix matrix, uint row, uint column) {
     return c->memory + cell_offset(matrix, row, column) + matrix.start;
 }
 
-INLINE Vec load(global const float* from) {
-    return *(global const Vec*)from;
+INLINE Vec load(working const float* from) {
+    return *(working const Vec*)from;
 }
 
-INLINE void store(global float* to, Vec values) {
-    *(global Vec*)to = values;
+INLINE void store(working float* to, Vec values) {
+    *(working Vec*)to = values;
 }
 
 // A layer's outputs are followed by a column of ones: the next layer's bias is a row of weights.

@@ -10,10 +10,10 @@ INLINE void drop_out(const Context* c, const Op* op, Tile tile) {
                 factors[i] = random_bits(key, first + i) >> 8 < op->depth ? 0.0f : as_float(op->scale);
             }
             const Vec factor = padded(vload_vec(0, factors), column, op->columns, 1.0f);
-            global float* values = cell(c, op->a, row, column);
+            working float* values = cell(c, op->a, row, column);
             const Vec kept = load(values) * factor;
             if (keeps_slopes(op)) {
-                global float* at = cell(c, op->slopes, row, column);
+                working float* at = cell(c, op->slopes, row, column);
                 const Vec slope = load(at);
                 store(at, op->flags & FLAG_POOLED ? marked(marked(slope, 0) * factor, mark_of(slope))
                                                   : slope * factor);

@@ -54,7 +54,7 @@ INLINE void store_outputs(const Context* c, const Op* op, uint row, uint column,
 }
 
 INLINE Held prepare(const Context* c, const Op* op, uint row, uint column) {
-    global float* at = cell(c, op->out, row, column);
+    working float* at = cell(c, op->out, row, column);
     Held held = {(Vec)(0.0f), (Vec)(0.0f), (Vec)(0.0f)};
     if (op->kind == OP_LEARN) {
         held = load_weights(op, at);
@@ -69,7 +69,7 @@ INLINE Held prepare(const Context* c, const Op* op, uint row, uint column) {
 }
 
 INLINE void finish(const Context* c, const Op* op, uint row, uint column, Held held, Vec sums) {
-    global float* at = cell(c, op->out, row, column);
+    working float* at = cell(c, op->out, row, column);
     if (op->kind == OP_LEARN) {
         store(at, stepped(c, op, row, at, held, sums));
     } else if (op->kind == OP_BACKWARD) {

@@ -15,21 +15,28 @@ INLINE Vec standardized(const Context* c, bool bytes, bool inputs, Vec values) {
                  : values;
 }
 
-// Reads up to `count` values of a sample. The set is unpadded, so its end is read one by one.
+// Reads up to `count` values of a sample; the others are arbitrary. The set is unpadded, so its end is read
+// one by one. A GPU always reads so, and without a branch all its loads are under way together.
 INLINE Vec read_sample(global const void* set, bool bytes, size_t at, uint count) {
     global const uchar* as_bytes = (global const uchar*)set + at;
     global const float* as_floats = (global const float*)set + at;
-    Vec values;
+#if GROUP > 1
+    const uint4 i = min((uint4)(0, 1, 2, 3), count - 1);
+    if (bytes) {
+        return (Vec)(as_bytes[0], as_bytes[i.y], as_bytes[i.z], as_bytes[i.w]);
+    }
+    return (Vec)(as_floats[0], as_floats[i.y], as_floats[i.z], as_floats[i.w]);
+#else
     if (count >= VEC) {
-        values = bytes ? convert_vec(vload_vec(0, as_bytes)) : vload_vec(0, as_floats);
-    } else {
-        values = 0.0f;
-        for (uint i = 0; i < count; ++i) {
-            const float value = bytes ? (float)as_bytes[i] : as_floats[i];
-            values = COLUMN_NUMBERS == (int)i ? (Vec)(value) : values;
-        }
+        return bytes ? convert_vec(vload_vec(0, as_bytes)) : vload_vec(0, as_floats);
+    }
+    Vec values = 0.0f;
+    for (uint i = 0; i < count; ++i) {
+        const float value = bytes ? (float)as_bytes[i] : as_floats[i];
+        values = COLUMN_NUMBERS == (int)i ? (Vec)(value) : values;
     }
     return values;
+#endif
 }
 
 // Reads a row of an image whose pixels are padded, or are not where they were.
@@ -67,17 +74,35 @@ INLINE void gather_by_pixel(const Context* c, const Op* op, Tile tile, uint pass
     }
 }
 
+typedef struct {
+    global const void* set;
+    bool bytes, are_inputs;
+} Source;
+
+INLINE Source source_of(const Context* c, const Op* op) {
+    const bool inputs = op->kind == OP_GATHER_INPUTS, from_inputs = inputs || op->flags & FLAG_REPLICATES;
+    const Source source = {from_inputs ? c->inputs : (global const void*)c->targets,
+                           from_inputs && c->burst.has_bytes, inputs};
+    return source;
+}
+
+INLINE global const uint* picks_of(const Context* c, uint pass) {
+    return (global const uint*)c->buffer + c->burst.picks + pass * c->burst.pass_rows;
+}
+
+INLINE void store_sample(const Context* c, const Op* op, uint pass, uint row, uint column, Vec values) {
+    const Source source = source_of(c, op);
+    store(cell(c, in_pass(op->out, pass), row, column),
+          with_bias_column(standardized(c, source.bytes, source.are_inputs, values), column, op->columns));
+}
+
 INLINE void gather(const Context* c, const Op* op, Tile tile) {
     const uint pass = c->pass_number + (op->flags & FLAG_AHEAD ? 1 : 0);
-    const bool inputs = op->kind == OP_GATHER_INPUTS;
-    if (pass == c->burst.passes || !(inputs || c->burst.has_targets)) {
+    const Source source = source_of(c, op);
+    if (pass == c->burst.passes || !(source.are_inputs || c->burst.has_targets)) {
         return;
     }
-    const bool from_inputs = inputs || op->flags & FLAG_REPLICATES;
-    global const void* set = from_inputs ? c->inputs : (global const void*)c->targets;
-    global const uint* picks = (global const uint*)c->memory + c->burst.picks + pass * c->burst.pass_rows;
-    const Matrix out = in_pass(op->out, pass);
-    const bool bytes = from_inputs && c->burst.has_bytes;
+    global const uint* picks = picks_of(c, pass);
     // Whoever has nothing else to do while memory answers asks early: a core for a row that it will
     // soon reach, and a GPU's lone work-group for a later pass.
     const uint lead = GROUP == 1 ? 2 : 2 * c->burst.pass_rows;
@@ -93,11 +118,11 @@ INLINE void gather(const Context* c, const Op* op, Tile tile) {
         const size_t later = looks_ahead ? (size_t)picks[row + lead] * op->columns : 0;
         FOR_MY_COLUMNS (column, op, tile) {
             if (looks_ahead) {
-                PREFETCH((global const uchar*)set + (later + column) * (bytes ? 1 : sizeof(float)));
+                PREFETCH((global const uchar*)source.set +
+                         (later + column) * (source.bytes ? 1 : sizeof(float)));
             }
-            const Vec values = standardized(c, bytes, inputs,
-                                            read_sample(set, bytes, sample + column, op->columns - column));
-            store(cell(c, out, row, column), with_bias_column(values, column, op->columns));
+            store_sample(c, op, pass, row, column,
+                         read_sample(source.set, source.bytes, sample + column, op->columns - column));
         }
     }
 }

@@ -4,8 +4,8 @@
 #if GROUP > 1
 #define INTERPRETER(name, families)                                                                          \
     PLAN_KERNEL(name) {                                                                                      \
-        OPEN_CONTEXT(c);                                                                                     \
-        global const Op* ops = (global const Op*)(memory + stretch.x);                                       \
+        OPEN_CONTEXT(c, SCRATCH, OWN_MEMORY);                                                                \
+        global const Op* ops = (global const Op*)(c.buffer + stretch.x);                                     \
         FOR_EACH_PASS (c, stretch.w) {                                                                       \
             for (uint i = 0; i < stretch.y; ++i) {                                                           \
                 run_op(&c, get_group_id(0), ops[i], families);                                               \
@@ -20,9 +20,9 @@ INTERPRETER(run_light_ops, FAMILY_LIGHT)
 // Waking a core takes longer than a small stage, so cores stay awake and wait for each other here. They
 // only ever wait for tasks that a running core has taken, so it works with however many the driver starts.
 PLAN_KERNEL(run_ops) {
-    OPEN_CONTEXT(c);
-    global const Op* ops = (global const Op*)(memory + stretch.x);
-    volatile global uint* taken = (global uint*)memory + c.burst.arrivals;
+    OPEN_CONTEXT(c, SCRATCH, OWN_MEMORY);
+    global const Op* ops = (global const Op*)(c.buffer + stretch.x);
+    volatile global uint* taken = (global uint*)c.buffer + c.burst.arrivals;
     volatile global uint* done = taken + PANEL;
     const uint queued = c.burst.queued_tasks;
     for (uint turn = 0;; ++turn) {
@@ -31,7 +31,7 @@ PLAN_KERNEL(run_ops) {
         if (pass >= stretch.w) {
             return;
         }
-        enter_pass(&c, stretch.z + pass);
+        enter_pass(&c, stretch.z + pass, c.passes[stretch.z + pass]);
         for (uint i = 0; i < stretch.y; ++i) {
             if (group - ops[i].first_group >= ops[i].tasks) {
                 continue;

@@ -38,8 +38,8 @@ INLINE Moments moments_of(const Context* c, const Op* op, uint channel) {
 INLINE void track_moments(const Context* c, const Op* op, uint channel, Moments m) {
     const float count = count_of(c, op);
     if (count > 1) {
-        global float* mean = cell(c, op->b, NORM_MEAN, channel);
-        global float* variance = cell(c, op->b, NORM_VARIANCE, channel);
+        working float* mean = cell(c, op->b, NORM_MEAN, channel);
+        working float* variance = cell(c, op->b, NORM_VARIANCE, channel);
         store(mean, moving_mean(load(mean), m.mean, NORM_DECAY));
         store(variance, moving_mean(load(variance), m.variance * quick_divide(count, count - 1), NORM_DECAY));
     }

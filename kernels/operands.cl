@@ -20,8 +20,8 @@ INLINE bool b_runs_along_depth(const Op* op) {
 }
 
 // The cell of an operand that meets `line` (a row of a, a column of b) at depth k.
-INLINE global const float* operand_cell(const Context* c, Matrix matrix, bool along_depth, uint line,
-                                        uint k) {
+INLINE working const float* operand_cell(const Context* c, Matrix matrix, bool along_depth, uint line,
+                                         uint k) {
     return along_depth ? cell(c, matrix, line, k) : cell(c, matrix, k, line);
 }
 
@@ -31,8 +31,8 @@ INLINE uint existing_block(uint line, uint lines) {
 }
 
 // The 16 × 16 block of a plain operand at a 16-deep step.
-INLINE global const float* block_at(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines,
-                                    uint step) {
+INLINE working const float* block_at(const Context* c, Matrix matrix, bool along_depth, uint line, uint lines,
+                                     uint step) {
     const uint stride = along_depth ? matrix.panel_stride : PANEL * PANEL;
     return operand_cell(c, matrix, along_depth, existing_block(line, lines), 0) + (size_t)step * stride;
 }
@@ -54,8 +54,8 @@ INLINE Spot spot_of(const Op* op, uint row) {
 
 // A pixel's entries are four apart, among those of its quad. After the last quad's come, for the way
 // back, the places of the weights.
-INLINE global const uint* entries_of(const Context* c, const Op* op, uint quad, uint position) {
-    return (global const uint*)c->memory + op->image.table + quad * op->image.entries * 4 + position;
+INLINE working const uint* entries_of(const Context* c, const Op* op, uint quad, uint position) {
+    return (working const uint*)c->memory + op->image.table + quad * op->image.entries * 4 + position;
 }
 
 // The first row of the slice that a row of the result is in, and the depth at which that slice starts.

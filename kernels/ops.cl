@@ -40,6 +40,8 @@ INLINE void run_task(const Context* c, const Op* op, uint task, uint families) {
         run_light_task(c, op, tile);
     } else if (families == FAMILY_TILES || (families == FAMILY_ANY && family_of(op) == FAMILY_TILES)) {
         multiply(c, op, tile);
+    } else if (IS_KEPT(op)) {
+        gather_early(c, op);
     } else if (op->kind <= OP_GATHER_TARGETS) {
         gather(c, op, tile);
     } else if (op->kind == OP_LOSS) {
@@ -61,7 +63,7 @@ INLINE void run_op(const Context* c, uint group, Op op, uint families) {
         run_task(c, &op, task, families);
     }
     if (op.flags & FLAG_WAIT) {
-        GROUP_BARRIER(CLK_GLOBAL_MEM_FENCE);
+        GROUP_BARRIER(WORKING_FENCE);
     }
 }
 
@@ -71,18 +73,41 @@ INLINE void run_op(const Context* c, uint group, Op op, uint families) {
         global float* buffer, ulong2 seats, global const uchar* restrict inputs,                             \
         global const float* restrict targets, uint4 stretch)
 
-#define OPEN_CONTEXT(c)                                                                                      \
-    local float4 scratch[SCRATCH / 4] __attribute__((aligned(128)));                                         \
+#define OPEN_CONTEXT(c, scratch_floats, memory)                                                              \
+    local float4 scratch[(scratch_floats) / 4] __attribute__((aligned(128)));                                \
     float4 kept[4 * KEPT_TURNS];                                                                             \
-    global float* memory = OWN_MEMORY;                                                                       \
-    Context c = {memory, PASSES, inputs, targets, scratch, kept, *(global const Burst*)memory}
+    Early early[2];                                                                                          \
+    Context c = {OWN_MEMORY, memory,  PASSES,                                                                \
+                 inputs,     targets, scratch,                                                               \
+                 kept,       early,   *(global const Burst*)(OWN_MEMORY)}
 
-INLINE bool enter_pass(Context* c, uint number) {
+// Before the first step or after the last, for the stretch of the buffer that local memory stands for.
+INLINE void move_held_memory(const Context* c, uint first, uint floats, bool into_local) {
+    global float4* home = (global float4*)(c->buffer + first);
+    working float4* held = (working float4*)c->memory;
+    _Pragma("unroll 8") for (uint i = ITEM; i < floats / 4; i += GROUP) {
+        if (into_local) {
+            held[i] = home[i];
+        } else {
+            home[i] = held[i];
+        }
+    }
+    GROUP_BARRIER(WORKING_FENCE);
+}
+
+INLINE void enter_pass(Context* c, uint number, Pass pass) {
     c->pass_number = number;
-    c->pass = c->passes[number];
+    c->pass = pass;
     c->pass.rate *= c->burst.rate;
+}
+
+// Each pass's record is loaded a pass early. Reading one past the last stays inside the buffer.
+INLINE bool enter_next_pass(Context* c, uint number) {
+    enter_pass(c, number, c->next_pass);
+    c->next_pass = c->passes[number + 1];
     return true;
 }
 
 #define FOR_EACH_PASS(c, count)                                                                              \
-    for (uint done = 0; done < (count) && enter_pass(&c, stretch.z + done); ++done)
+    c.next_pass = c.passes[stretch.z];                                                                       \
+    for (uint done = 0; done < (count) && enter_next_pass(&c, stretch.z + done); ++done)

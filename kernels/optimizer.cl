@@ -7,11 +7,11 @@ INLINE bool keeps_second_moment(const Op* op) {
     return op->function >= OPTIMIZER_RMSPROP;
 }
 
-INLINE global float* state_of(const Op* op, global float* weights, enum StateArray array) {
+INLINE working float* state_of(const Op* op, working float* weights, enum StateArray array) {
     return weights + (size_t)array * op->state_stride;
 }
 
-INLINE Weights load_weights(const Op* op, global float* at) {
+INLINE Weights load_weights(const Op* op, working float* at) {
     Weights w = {load(at), (Vec)(0.0f), (Vec)(0.0f)};
     if (op->flags & FLAG_MOMENTUM) {
         w.first = load(state_of(op, at, STATE_FIRST_MOMENT));
@@ -27,7 +27,7 @@ INLINE Vec moving_mean(Vec mean, Vec value, float decay) {
 }
 
 // Returns a row of weights after one step, and stores the optimiser's memory of it.
-INLINE Vec stepped(const Context* c, const Op* op, uint row, global float* at, Weights w, Vec gradient) {
+INLINE Vec stepped(const Context* c, const Op* op, uint row, working float* at, Weights w, Vec gradient) {
     const Burst* tuning = &c->burst;
     if (op->flags & FLAG_DECAYS && row < op->decayed_rows) {
         gradient = fma((Vec)(tuning->l1), sign(w.value), gradient);

@@ -1,14 +1,14 @@
 // Pools of any size. The table lists, as columns, each pixel's window, or on the way back the
 // pixels in whose windows it lies.
 
-INLINE global const uint* pixels_around(const Context* c, const Op* op, uint column) {
-    return (global const uint*)c->memory + op->image.table + column / op->image.pitch * op->image.entries;
+INLINE working const uint* pixels_around(const Context* c, const Op* op, uint column) {
+    return (working const uint*)c->memory + op->image.table + column / op->image.pitch * op->image.entries;
 }
 
 INLINE void pool(const Context* c, const Op* op, Tile tile) {
     const bool averages = op->flags & FLAG_AVERAGES;
     FOR_MY_COLUMNS (column, op, tile) {
-        global const uint* window = pixels_around(c, op, column);
+        working const uint* window = pixels_around(c, op, column);
         const uint channel = column % op->image.pitch;
         FOR_MY_ROWS (row, op, tile) {
             Vec result = averages ? 0.0f : -INFINITY;
@@ -29,7 +29,7 @@ INLINE void pool(const Context* c, const Op* op, Tile tile) {
 
 INLINE void unpool(const Context* c, const Op* op, Tile tile) {
     FOR_MY_COLUMNS (column, op, tile) {
-        global const uint* users = pixels_around(c, op, column);
+        working const uint* users = pixels_around(c, op, column);
         const uint channel = column % op->image.pitch;
         FOR_MY_ROWS (row, op, tile) {
             const Held held = prepare_way_back(c, op, row, column);

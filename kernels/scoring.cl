@@ -8,11 +8,6 @@ typedef struct {
     float error; // softmax: the right class's output; otherwise the sum of absolute errors
 } Tally;
 
-// A column that exists, for a lane that is past the last. Loading that costs a GPU less than a branch.
-INLINE uint within(const Op* op, uint column) {
-    return GROUP == 1 ? column : SMALLER(column, (op->columns - 1) / VEC * VEC);
-}
-
 #define FOR_EVERY_TURN(name, op)                                                                             \
     UNROLL_ON_GPU for (uint turn = 0, name = LANE(op) * VEC; turn < (op)->columns;                           \
                        turn += LANES(op) * VEC, name += LANES(op) * VEC)
@@ -34,7 +29,7 @@ INLINE Tally tally_columns(const Context* c, const Op* op, uint row) {
 
     Vec guesses = MAXFLOAT, totals = 0.0f, errors = 0.0f;
     FOR_EVERY_TURN(column, op) {
-        global float* at = cell(c, op->out, row, column);
+        working float* at = cell(c, op->out, row, column);
         const Vec outputs = outputs_of(c, op, row, column);
         guesses = outputs == top ? SMALLER(guesses, convert_vec(columns_from(column))) : guesses;
         Vec result;
@@ -59,36 +54,49 @@ INLINE Tally tally_columns(const Context* c, const Op* op, uint row) {
     return tally;
 }
 
-// Every work-item of the group must call this.
-INLINE Tally merge_lanes(const Context* c, const Op* op, Tally mine) {
-#if GROUP == 1
-    return mine;
+#if GROUP > 1
+// The values of the lane whose number differs in this bit. Every work-item of the group must call this.
+INLINE float4 of_other_lane(const Context* c, float4 mine, uint bit) {
+#if HAS_PTX
+    float parts[4] = {mine.x, mine.y, mine.z, mine.w};
+    UNROLL for (uint i = 0; i < 4; ++i) {
+        __asm__ volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+f"(parts[i]) : "r"(bit));
+    }
+    return (float4)(parts[0], parts[1], parts[2], parts[3]);
 #else
-    if (LANES(op) == 1) {
-        return mine;
-    }
-    c->scratch[ITEM] = (float4)(mine.top, mine.guess, mine.total, mine.error);
+    // Rounds take two places in turn, so that each needs one barrier.
+    local float4* lanes = c->scratch + (bit & 0xa ? GROUP : 0);
+    lanes[ITEM] = mine;
     barrier(CLK_LOCAL_MEM_FENCE);
-    local const float4* lanes = c->scratch + ITEM - LANE(op);
-    Tally all = {-MAXFLOAT, MAXFLOAT, 0.0f, 0.0f};
-    for (uint i = 0; i < LANES(op); ++i) {
-        all.top = LARGER(lanes[i].x, all.top);
-    }
-    for (uint i = 0; i < LANES(op); ++i) {
-        const float4 lane = lanes[i];
-        all.guess = lane.x == all.top ? SMALLER(lane.y, all.guess) : all.guess;
-        all.total += op->loss == LOSS_CROSS_ENTROPY ? lane.z * quick_exp(lane.x - all.top) : lane.z;
-        all.error += lane.w;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return all;
+    return lanes[ITEM ^ bit];
 #endif
+}
+#endif
+
+// Lanes merge in pairs, and both of a pair get the same bits. Every work-item of the group must call this.
+INLINE Tally merge_lanes(const Context* c, const Op* op, Tally all) {
+#if GROUP > 1
+    UNROLL_IF_KNOWN for (uint bit = 1; bit < LANES(op); bit *= 2) {
+        const float4 other = of_other_lane(c, (float4)(all.top, all.guess, all.total, all.error), bit);
+        const float top = LARGER(other.x, all.top);
+        all.guess = SMALLER(other.x == top ? other.y : MAXFLOAT, all.top == top ? all.guess : MAXFLOAT);
+        all.total = op->loss == LOSS_CROSS_ENTROPY
+                        ? other.z * quick_exp(other.x - top) + all.total * quick_exp(all.top - top)
+                        : other.z + all.total;
+        all.error += other.w;
+        all.top = top;
+    }
+    if (!HAS_PTX) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+#endif
+    return all;
 }
 
 INLINE void normalize_softmax(const Context* c, const Op* op, Tile tile, uint row, Tally all) {
     const float scale = quick_divide(1.0f, all.total);
     FOR_MY_COLUMNS (column, op, tile) {
-        global float* at = cell(c, op->out, row, column);
+        working float* at = cell(c, op->out, row, column);
         const Vec probabilities =
             scale * (GROUP == 1 ? load(at) : quick_exp(outputs_of(c, op, row, column) - all.top));
         store(at, op->flags & FLAG_INFERENCE
@@ -111,7 +119,7 @@ INLINE float2 score_of(const Context* c, const Op* op, uint row, Tally all) {
 
 INLINE void score_rows(const Context* c, const Op* op, Tile tile) {
     global float2* scores =
-        (global float2*)(c->memory + c->burst.scores) + c->pass_number * c->burst.pass_rows;
+        (global float2*)(c->buffer + c->burst.scores) + c->pass_number * c->burst.pass_rows;
     for (uint first = 0; first < op->tile_rows; first += ROWS_AT_ONCE(op)) {
         const uint row = tile.row + first + (ROTATED_ITEM(op) >> LANE_SHIFT(op));
         Tally mine = {0.0f, 0.0f, 0.0f, 0.0f};

@@ -20,7 +20,7 @@ INLINE void update_weights(const Context* c, const Op* op, Tile tile) {
     }
     FOR_MY_ROWS (row, op, tile) {
         FOR_MY_COLUMNS (column, op, tile) {
-            global float* at = cell(c, op->out, row, column);
+            working float* at = cell(c, op->out, row, column);
             const Vec gradient = load(state_of(op, at, STATE_GRADIENT));
             store(at, stepped(c, op, row, at, load_weights(op, at), gradient * scale));
         }

@@ -7,7 +7,6 @@ INLINE bool is_thin(const Op* op) {
 // Each work-item has four columns of a few rows of weights, the same ones going forward and learning. So a
 // work-group that takes many steps alone can keep them in registers, if no other op reads them.
 #define THIN_ROWS GROUP // of weights, in one turn
-#define IS_KEPT(op) (IS_KNOWN && (op)->flags & FLAG_KEPT)
 
 // Up to three rows past the last are zeros, and stay so.
 #define FOR_MY_WEIGHT_ROWS(turn, row, first, count)                                                          \
@@ -71,7 +70,7 @@ INLINE void move_kept_weights(const Context* c, Op op, bool into_registers) {
             continue;
         }
         UNROLL for (uint i = 0; i < 4; ++i) {
-            global float* at = cell(c, op.out, row + i, ITEM % 4 * 4);
+            working float* at = cell(c, op.out, row + i, ITEM % 4 * 4);
             if (into_registers) {
                 c->kept[4 * turn + i] = load(at);
             } else {
@@ -89,8 +88,8 @@ INLINE void forward_thin(const Context* c, const Op* any, Tile tile) {
     for (uint panel = tile.column; panel < tile.column_end; panel += PANEL) {
         Vec sums[4][PANEL / VEC] = {0};
         for (uint first = 0; first < op.depth; first += 4) {
-            global const float* inputs = cell(c, op.a, 0, first);
-            global const float* weights = cell(c, op.b, first, panel);
+            working const float* inputs = cell(c, op.a, 0, first);
+            working const float* weights = cell(c, op.b, first, panel);
             UNROLL for (uint i = 0; i < 4 * PANEL / VEC; ++i) {
                 Vec* sum = &sums[i * VEC / PANEL][i % (PANEL / VEC)];
                 *sum = fma((Vec)(inputs[i * VEC / PANEL]), load(weights + i * VEC), *sum);
@@ -114,7 +113,7 @@ INLINE void learn_thin_panel(const Context* c, const Op* op, Tile tile, uint fir
     }
     for (uint row = round_up(tile.row_end, 4); row > tile.row;) {
         row -= 4;
-        global const float* inputs = cell(c, op->a, 0, row);
+        working const float* inputs = cell(c, op->a, 0, row);
         UNROLL_IF_KNOWN for (size_t i = 0; i < 4 * PANEL / VEC; ++i) {
             const uint down = i * VEC / PANEL, column = first + i * VEC % PANEL;
             if (column < tile.column_end) {

@@ -10,14 +10,16 @@ using namespace counter;
 #endif
 
 enum {
-    PANEL = 16,               // columns in a panel of a matrix
-    QUAD_ROWS = 4 * PANEL,    // rows of a convolution's product that hold four pixels of 16 samples
-    WARP = 32,                // work-items that a GPU runs in step
-    STRIP_ROWS = 512,         // rows of the CPU tile that share one packed copy of the other operand
-    SUM_CHUNK = 256,          // floats that one work-item adds up in OP_SUM and OP_SQUARES
-    SCORE_CHUNK = 64,         // rows whose scores one work-item adds up
-    QUADS_IN_FLIGHT = 6,      // groups of four cells that a work-item of the portable tile loads at once
-    KEPT_TURNS = 8,           // of four rows of weights, that a work-item can keep in registers
+    PANEL = 16,            // columns in a panel of a matrix
+    QUAD_ROWS = 4 * PANEL, // rows of a convolution's product that hold four pixels of 16 samples
+    WARP = 32,             // work-items that a GPU runs in step
+    STRIP_ROWS = 512,      // rows of the CPU tile that share one packed copy of the other operand
+    SUM_CHUNK = 256,       // floats that one work-item adds up in OP_SUM and OP_SQUARES
+    SCORE_CHUNK = 64,      // rows whose scores one work-item adds up
+    QUADS_IN_FLIGHT = 6,   // groups of four cells that a work-item of the portable tile loads at once
+    KEPT_TURNS = 8,        // of four rows of weights, that a work-item can keep in registers
+    HOPPER_SLOTS = 8,      // steps of the large tile that Hopper's local memory holds
+    HOPPER_SCRATCH = (HOPPER_SLOTS + 3) * 4096, // floats: those, and three turns laid out
     SCRATCH_SKEW = 4,         // extra floats in a line of local memory, against bank conflicts
     NO_PIXEL = 1 << 30,       // fills up a pool's table
     GAVE_UP_WAITING = 1 << 30 // in the counter at Burst::arrivals
@@ -67,7 +69,7 @@ enum OpFlag {
     FLAG_LEARNS = 1 << 14,     // OP_ADD_SLICES takes the optimiser's step
     FLAG_BY_PIXEL = 1 << 15,   // a gather pads or augments an image
     FLAG_THIN = 1 << 16,       // a product for one sample: see thin.cl
-    FLAG_KEPT = 1 << 17,       // its weights stay in registers
+    FLAG_KEPT = 1 << 17,       // its weights, or the samples that come next, stay in registers
     FLAG_WEIGHS = 1 << 18,     // classes count by the weights at Op::addend
     FLAG_REPLICATES = 1 << 19, // the targets are the inputs
 };

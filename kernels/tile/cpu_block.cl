@@ -53,7 +53,7 @@ INLINE void pack_b(const Context* c, const Op* op, Origin origin, Line* packed, 
     for (uint j = 0; j < vecs; ++j) {
         if (b_runs_along_depth(op)) {
             for (uint k = 0; k < depth; k += VEC) {
-                global const float* from =
+                working const float* from =
                     c->memory + offset_of(place_in_b(c, op, origin, column + j * VEC, first + k));
                 Vec square[VEC];
                 UNROLL for (uint i = 0; i < VEC; ++i) {
@@ -68,7 +68,7 @@ INLINE void pack_b(const Context* c, const Op* op, Origin origin, Line* packed, 
         }
         const uint stretch = has_windows(op) ? PANEL : DEPTH_CHUNK;
         for (uint start = 0; start < depth; start += stretch) {
-            global const float* from =
+            working const float* from =
                 c->memory + offset_of(place_in_b(c, op, origin, column + j * VEC, first + start));
             for (size_t k = 0; k < min(depth - start, stretch); k += DEPTH_AT_ONCE) {
                 UNROLL for (uint next = 0; next < DEPTH_AT_ONCE; ++next) {

@@ -2,7 +2,7 @@
 // Each sum runs through its depth in order, however the result is cut up.
 
 // `vecs` and `along_depth` are constants where this is inlined.
-INLINE void accumulate(Line* result, const Line* start, global const float* a, uint panel_stride,
+INLINE void accumulate(Line* result, const Line* start, working const float* a, uint panel_stride,
                        const Line* b, uint depth, bool along_depth, uint vecs) {
     Line sums[BLOCK_ROWS];
     copy_block(sums, start, BLOCK_ROWS, vecs);
@@ -37,7 +37,7 @@ INLINE void multiply_strip(const Context* c, const Op* op, uint first_row, uint 
         for (uint row = first_row; row < row_end; row += BLOCK_ROWS) {
             Line* carried = unfinished + (row - first_row);
             Line* block = op->depth <= DEPTH_CHUNK ? unfinished : carried;
-            global const float* a = operand_cell(c, op->a, a_runs_along_depth(op), row, k);
+            working const float* a = operand_cell(c, op->a, a_runs_along_depth(op), row, k);
             WITH_CONSTANT_VECS(vecs, accumulate, block, k ? carried : 0, a, op->a.panel_stride, packed, depth,
                                a_runs_along_depth(op));
             if (!last) {

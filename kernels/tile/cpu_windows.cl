@@ -4,14 +4,14 @@
 #define TALL_ROWS(vecs) ((vecs) == 1 ? 2 * BLOCK_ROWS : BLOCK_ROWS)
 
 // A few samples at one pixel, through `count` entries of its window. `run` and `vecs` are constants.
-INLINE void add_window(Line* result, const Line* start, global const float* a, global const uint* entries,
+INLINE void add_window(Line* result, const Line* start, working const float* a, working const uint* entries,
                        uint zeros, const Line* b, uint count, uint run, uint vecs) {
     Line sums[2 * BLOCK_ROWS];
     copy_block(sums, start, TALL_ROWS(vecs), vecs);
     ROLLED do {
         const uint entry = *entries;
         if (entry != zeros) {
-            global const float* from = a + entry;
+            working const float* from = a + entry;
             UNROLL for (uint next = 0; next < DEPTH_AT_ONCE; ++next) {
                 UNROLL for (uint i = 0; i < 2 * BLOCK_ROWS; ++i) {
                     if (next < run && i < TALL_ROWS(vecs)) {
@@ -31,7 +31,7 @@ INLINE void add_window(Line* result, const Line* start, global const float* a, g
 INLINE void add_quad(const Context* c, const Op* op, Line* sums, Spot spot, uint samples, const Line* packed,
                      uint k, uint depth, uint run, uint vecs) {
     ROLLED for (uint position = 0; position < 4; ++position) {
-        global const uint* entries = entries_of(c, op, spot.quad, position) + k / run * 4;
+        working const uint* entries = entries_of(c, op, spot.quad, position) + k / run * 4;
         ROLLED for (uint i = 0; i < samples; i += TALL_ROWS(vecs)) {
             Line* block = sums + position * PANEL + i;
             add_window(block, k ? block : 0, cell(c, op->a, spot.sample + i, 0), entries, op->image.zeros,
@@ -71,8 +71,8 @@ INLINE void convolve_strip(const Context* c, const Op* op, uint first_row, uint 
 
 // Up to 16 samples at one pixel: a step of a gradient's depth.
 typedef struct {
-    global const uint* entries;
-    global const float* first_sample;
+    working const uint* entries;
+    working const float* first_sample;
     uint samples;
 } PixelStep;
 
@@ -83,7 +83,7 @@ INLINE void add_pixels(const Op* op, Line* result, const Line* start, uint row, 
     copy_block(sums, start, TALL_ROWS(vecs), vecs);
     const uint within_run = op->image.run - 1, spacing = op->image.run == 1 ? 4 : 1;
     ROLLED for (uint step = 0; step < count; ++step, b += PANEL) {
-        global const float* a[2 * BLOCK_ROWS];
+        working const float* a[2 * BLOCK_ROWS];
         uint inside = 0;
         UNROLL for (uint i = 0; i < 2 * BLOCK_ROWS; ++i) {
             if (i < TALL_ROWS(vecs)) {

@@ -63,19 +63,19 @@ INLINE uint quad_of_lane(Reading reading, uint lane) {
 
 // Only starts the loads: the fragment must go through `in_order`. `quad` is the offset from `base` of
 // the first row's cells in the lane's four columns.
-INLINE Fragment start_fragment(global const float* base, uint quad, Reading reading, uint lane) {
+INLINE Fragment start_fragment(working const float* base, uint quad, Reading reading, uint lane) {
     if (reading <= READ_ALONG_SWAPPED) {
-        global const float* row = base + (quad + first_line(true, lane) * PANEL);
+        working const float* row = base + (quad + first_line(true, lane) * PANEL);
         const Fragment fragment = {load(row), load(row + line_gap(true) * PANEL)};
         return fragment;
     }
     const uint column = quad + first_line(false, lane) % 4;
     float2 at[4];
     UNROLL for (uint i = 0; i < 4; ++i) {
-        at[i] = *(global const float2*)(reading == READ_ACROSS_IN_TURNS
-                                            ? base + (column + lane % 4 * PANEL) + i * 4 * PANEL
-                                            : base + (column + (lane % 4 * 4 + (i ^ lane) % 2) * PANEL) +
-                                                  i / 2 * 2 * PANEL);
+        at[i] = *(working const float2*)(reading == READ_ACROSS_IN_TURNS
+                                             ? base + (column + lane % 4 * PANEL) + i * 4 * PANEL
+                                             : base + (column + (lane % 4 * 4 + (i ^ lane) % 2) * PANEL) +
+                                                   i / 2 * 2 * PANEL);
     }
     return from_depths(at);
 }

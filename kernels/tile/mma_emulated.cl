@@ -1,7 +1,7 @@
 // mma.m16n8k8 with the register layout of the PTX manual, so that the tensor-core tile can be
 // tested on any device. A lane sees another's registers by loading what that lane would load.
 typedef struct {
-    global const float* block;
+    working const float* block;
     local const float* staged;
     uint4 places; // from `block` to each group of four columns
     uint is_staged, reading, exists, is_amended;
@@ -11,7 +11,7 @@ typedef struct {
 #define QUAD_SEEN(i, reading) (i)
 #define arrived(operand, reading) (operand)
 
-INLINE Operand fetch_scattered_operand(global const float* base, const uint* places, Reading reading) {
+INLINE Operand fetch_scattered_operand(working const float* base, const uint* places, Reading reading) {
     const Operand operand = {base, 0, vload4(0, places), false, reading, true, false};
     return operand;
 }
@@ -34,9 +34,10 @@ INLINE Operand amended_operand(Operand operand) {
 
 #define OPERANDS_OUTLIVE_SLOT 0
 
-INLINE void start_copy(local float* to, global const float* from) {
+INLINE void start_copy(local float* to, working const float* from) {
     *(local float4*)to = load(from);
 }
+#define END_OF_LOADS()
 #define END_COPY_BATCH()
 #define WAIT_FOR_COPIES(still_running)
 

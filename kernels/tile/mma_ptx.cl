@@ -6,11 +6,14 @@ typedef Fragment Operand;
 #define QUAD_SEEN(i, reading) quad_of_lane(reading, ITEM % WARP)
 
 // The operand is not usable until it has been through `arrived`.
-INLINE Operand fetch_scattered_operand(global const float* base, const uint* places, Reading reading) {
+INLINE Operand fetch_scattered_operand(working const float* base, const uint* places, Reading reading) {
     return start_fragment(base, places[0], reading, ITEM % WARP);
 }
 
 #define arrived(operand, reading) in_order(operand, reading, ITEM % WARP)
+
+// Keeps the assembler from putting some loads off until others have arrived.
+#define END_OF_LOADS() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
 
 INLINE Operand or_zeros(Operand operand, bool exists) {
     const Fragment kept = {exists ? operand.first : (float4)(0.0f), exists ? operand.second : (float4)(0.0f)};
@@ -27,7 +30,7 @@ INLINE Operand fetch_staged_operand(local const float* block, bool along_depth) 
 #define OPERANDS_OUTLIVE_SLOT 1
 
 // Copies run in the background, in batches that are waited for in order.
-INLINE void start_copy(local float* to, global const float* from) {
+INLINE void start_copy(local float* to, working const float* from) {
     __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((uint)(size_t)to), "l"(from)
                      : "memory");
 }
@@ -46,20 +49,32 @@ INLINE uint pair_in_bf16(float2 pair) {
 #define MMA_SHAPE "m16n8k8.row.col.f32.tf32.tf32.f32"
 #endif
 
-INLINE float4 mma(float4 sums, Operand left, Operand right, uint part, uint line) {
+// One instruction covers a block's whole depth in bf16, and half of it in tf32.
+#define PARTS (BF16 ? 1 : 2)
+
+INLINE uint4 a_words(Operand a, uint part) {
 #if BF16
-    // One instruction covers the whole depth.
-    if (part > 0) {
+    return (uint4)(pair_in_bf16(a.first.lo), pair_in_bf16(a.second.lo), pair_in_bf16(a.first.hi),
+                   pair_in_bf16(a.second.hi));
+#else
+    return as_uint4(a_registers(a, part));
+#endif
+}
+
+INLINE uint2 b_words(Operand b, uint part, uint line) {
+#if BF16
+    return (uint2)(pair_in_bf16(b_registers(b, 0, line)), pair_in_bf16(b_registers(b, 1, line)));
+#else
+    return as_uint2(b_registers(b, part, line));
+#endif
+}
+
+INLINE float4 mma(float4 sums, Operand left, Operand right, uint part, uint line) {
+    if (part >= PARTS) {
         return sums;
     }
-    const uint4 a = (uint4)(pair_in_bf16(left.first.lo), pair_in_bf16(left.second.lo),
-                            pair_in_bf16(left.first.hi), pair_in_bf16(left.second.hi));
-    const uint2 b =
-        (uint2)(pair_in_bf16(b_registers(right, 0, line)), pair_in_bf16(b_registers(right, 1, line)));
-#else
-    const uint4 a = as_uint4(a_registers(left, part));
-    const uint2 b = as_uint2(b_registers(right, part, line));
-#endif
+    const uint4 a = a_words(left, part);
+    const uint2 b = b_words(right, part, line);
     float x = sums.x, y = sums.y, z = sums.z, w = sums.w;
     __asm__ volatile("mma.sync.aligned." MMA_SHAPE " "
                      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"

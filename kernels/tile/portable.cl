@@ -6,11 +6,11 @@
 #define QUADS_IN_BLOCK (PANEL * PANEL / 4)
 
 typedef struct {
-    global const float* from; // in the first chunk
-    uint from_stride;         // from one 16-deep step to the next
-    uint step;                // within the chunk
-    uint to, to_stride;       // where a line of local memory holds one depth
-    uint line;                // of the operand
+    working const float* from; // in the first chunk
+    uint from_stride;          // from one 16-deep step to the next
+    uint step;                 // within the chunk
+    uint to, to_stride;        // where a line of local memory holds one depth
+    uint line;                 // of the operand
     bool is_a, along_depth;
 } Route;
 
@@ -48,8 +48,8 @@ INLINE uint turns_of(const Op* op) {
     return divide_up((op->block_rows + op->block_columns) * op->depth_chunk / 4, GROUP);
 }
 
-INLINE global const float* quad_in_windows(const Context* c, const Op* op, Origin origin, Route route,
-                                           uint step) {
+INLINE working const float* quad_in_windows(const Context* c, const Op* op, Origin origin, Route route,
+                                            uint step) {
     const uint across = ITEM % 4 * 4;
     const uint line = route.line + (route.along_depth ? 0 : across),
                k = step * PANEL + (route.along_depth ? across : 0);
@@ -59,7 +59,7 @@ INLINE global const float* quad_in_windows(const Context* c, const Op* op, Origi
 
 INLINE void fetch_chunk(const Context* c, const Op* op, Origin origin, const Route* routes, float4* quads,
                         uint first_k) {
-    global const float* from[QUADS_IN_FLIGHT] = {0};
+    working const float* from[QUADS_IN_FLIGHT] = {0};
     UNROLL for (uint turn = 0; turn < QUADS_IN_FLIGHT; ++turn) {
         if (turn < turns_of(op)) {
             const uint step = SMALLER(first_k / PANEL + routes[turn].step, (op->depth - 1) / PANEL);

@@ -1,9 +1,4 @@
-// The matrix tile for tensor cores, where throughput counts: 128 × 128 sums a work-group,
-// fed through a ring of slots in local memory that each hold one 16-deep step.
-#define TILE_BLOCKS 8 // along each side
-#define BLOCK_FLOATS (PANEL * PANEL)
-#define SLOT_FLOATS (2 * TILE_BLOCKS * BLOCK_FLOATS)
-#define SLOTS (SCRATCH / SLOT_FLOATS)
+// The matrix tile for tensor cores, where throughput counts: 128 × 128 sums a work-group.
 #define STEPS_AHEAD (SLOTS - 1 + OPERANDS_OUTLIVE_SLOT)
 
 #ifdef SPECIALIZED
@@ -11,24 +6,6 @@
 #else
 #define UNROLL_RING ROLLED
 #endif
-
-INLINE local float* slot_of(const Context* c, uint step) {
-    return (local float*)c->scratch + step % SLOTS * SLOT_FLOATS;
-}
-
-INLINE void stage_step(const Context* c, const Op* op, Tile tile, uint step, bool a_along, bool b_along) {
-    const uint offset = ITEM * 4 % BLOCK_FLOATS;
-    if (step < divide_up(op->depth, PANEL)) {
-        UNROLL for (uint i = 0; i < TILE_BLOCKS; i += GROUP * 4 / BLOCK_FLOATS) {
-            const uint block = i + ITEM * 4 / BLOCK_FLOATS;
-            local float* to = slot_of(c, step) + block * BLOCK_FLOATS + STAGED_PLACE(offset);
-            start_copy(to, block_at(c, op->a, a_along, tile.row + block * PANEL, op->rows, step) + offset);
-            start_copy(to + SLOT_FLOATS / 2,
-                       block_at(c, op->b, b_along, tile.column + block * PANEL, op->columns, step) + offset);
-        }
-    }
-    END_COPY_BATCH();
-}
 
 INLINE uint first_block_down(void) {
     return ITEM / WARP / (TILE_BLOCKS / WARP_ACROSS) * WARP_DOWN;
@@ -92,23 +69,5 @@ INLINE void multiply_large(const Context* c, const Op* op, Tile tile) {
     Fragment results[WARP_BLOCKS];
     sum_large(c, op, tile, results, a_runs_along_depth(op), b_runs_along_depth(op));
     finish_blocks(c, op, tile, tile.row + first_block_down() * PANEL,
-                  tile.column + first_block_across() * PANEL, results);
-}
-
-INLINE void multiply(const Context* c, const Op* op, Tile tile) {
-    if (op->block_rows == PANEL) {
-        multiply_small(c, op, tile);
-        return;
-    }
-    if (op->block_rows == QUAD_ROWS) {
-        multiply_medium(c, op, tile);
-        return;
-    }
-    // A task has one large tile, unless one work-group does everything.
-    const uint side = TILE_BLOCKS * PANEL, across = divide_up(op->tile_columns, side);
-    ROLLED for (uint i = 0; i < across * divide_up(op->tile_rows, side); ++i) {
-        const Tile part = {tile.row + i / across * side, tile.row_end, tile.column + i % across * side,
-                           tile.column_end};
-        multiply_large(c, op, part);
-    }
+                  tile.column + first_block_across() * PANEL, WARP_ACROSS, results);
 }

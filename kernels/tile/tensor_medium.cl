@@ -18,13 +18,13 @@ INLINE void add_step(Sums* sums, const WarpStep* step, uint across) {
     }
 }
 
-INLINE void finish_blocks(const Context* c, const Op* op, Tile tile, uint row, uint column,
+INLINE void finish_blocks(const Context* c, const Op* op, Tile tile, uint row, uint column, uint across,
                           const Fragment* results) {
     UNROLL_IF_KNOWN for (uint first = 0; first < WARP_BLOCKS; first += BLOCKS_IN_FLIGHT) {
         Share shares[BLOCKS_IN_FLIGHT];
         UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
-            shares[i] = prepare_share(c, op, tile, row + (first + i) / WARP_ACROSS * PANEL,
-                                      column + (first + i) % WARP_ACROSS * PANEL, true);
+            shares[i] = prepare_share(c, op, tile, row + (first + i) / across * PANEL,
+                                      column + (first + i) % across * PANEL, true);
         }
         UNROLL for (uint i = 0; i < BLOCKS_IN_FLIGHT; ++i) {
             finish_share(c, op, shares + i, results[first + i]);
@@ -161,7 +161,7 @@ INLINE void multiply_medium(const Context* c, const Op* op, Tile tile) {
         if (busy && split == 0 && has_windows(op)) {
             finish_blocks_of_pixels(c, op, tile, row, column, results);
         } else if (busy && split == 0) {
-            finish_blocks(c, op, tile, row, column, results);
+            finish_blocks(c, op, tile, row, column, WARP_ACROSS, results);
         }
     }
 }

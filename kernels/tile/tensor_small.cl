@@ -27,12 +27,13 @@ INLINE void add_product(Sums* sums, Operand a, Operand b, uint part) {
     }
 }
 
-INLINE Operand fetch_operand(global const float* block, Reading reading) {
+// The operand is not usable until it has been through `arrived`.
+INLINE Operand fetch_operand(working const float* block, Reading reading) {
     uint places[PLACES_SEEN];
     UNROLL for (uint i = 0; i < PLACES_SEEN; ++i) {
         places[i] = 4 * QUAD_SEEN(i, reading);
     }
-    return arrived(fetch_scattered_operand(block, places, reading), reading);
+    return fetch_scattered_operand(block, places, reading);
 }
 
 // The warp's share of the block at (row, column): `count` steps, as far apart as there are splits.
@@ -56,8 +57,13 @@ INLINE Fragment sum_small(const Context* c, const Op* any, uint kind, uint row, 
                     fetch_operand(block_at(c, op->b, b_along, column, op->columns, step), reading_of_b(op));
             }
         }
+        // Shorter products overlap with each other instead.
+        if (IS_KNOWN && !IS_HELD && 2 * count > STEPS_IN_FLIGHT) {
+            END_OF_LOADS();
+        }
         UNROLL for (uint i = 0; i < STEPS_IN_FLIGHT; ++i) {
             if (done + i < count) {
+                a[i] = arrived(a[i], reading_of_a(op));
                 const bool exists = done + i + 1 < count || ((done + i) << op->split_shift) + split <= last;
                 add_product(halves, or_zeros(a[i], exists), b[i], 0);
                 add_product(halves + 1, or_zeros(a[i], exists), b[i], 1);
@@ -72,18 +78,24 @@ INLINE Fragment sum_small(const Context* c, const Op* any, uint kind, uint row, 
 // The two vectors that a lane finishes of the 16 × 16 block at (row, column).
 typedef struct {
     uint row[2], column;
-    bool live[2];
+    bool live, is_second[2];
     Held held[2];
 } Share;
 
+// A lane without a second row does its first twice, since one branch around both lets them overlap. Rows
+// two apart share their banks, so in local memory every other quad starts with its second.
 INLINE Share prepare_share(const Context* c, const Op* op, Tile tile, uint row, uint column, bool wanted) {
-    const bool along_depth = a_runs_along_depth(op);
+    const bool along_depth = a_runs_along_depth(op), swaps = IS_HELD && !along_depth && ITEM / 4 % 2;
+    const uint first = row + first_line(along_depth, ITEM % WARP), second = first + line_gap(along_depth);
     Share share = {0};
     share.column = column + ITEM % 4 * 4;
+    share.live = wanted && first < tile.row_end && share.column < tile.column_end;
     UNROLL for (uint i = 0; i < 2; ++i) {
-        share.row[i] = row + first_line(along_depth, ITEM % WARP) + i * line_gap(along_depth);
-        share.live[i] = wanted && share.row[i] < tile.row_end && share.column < tile.column_end;
-        if (share.live[i]) {
+        share.is_second[i] = i != swaps && (op->rows % 4 == 0 || second < tile.row_end);
+        share.row[i] = share.is_second[i] ? second : first;
+    }
+    if (share.live) {
+        UNROLL for (uint i = 0; i < 2; ++i) {
             share.held[i] = prepare(c, op, share.row[i], share.column);
         }
     }
@@ -91,9 +103,10 @@ INLINE Share prepare_share(const Context* c, const Op* op, Tile tile, uint row, 
 }
 
 INLINE void finish_share(const Context* c, const Op* op, const Share* share, Fragment sums) {
-    UNROLL for (uint i = 0; i < 2; ++i) {
-        if (share->live[i]) {
-            finish(c, op, share->row[i], share->column, share->held[i], i ? sums.second : sums.first);
+    if (share->live) {
+        UNROLL for (uint i = 0; i < 2; ++i) {
+            finish(c, op, share->row[i], share->column, share->held[i],
+                   share->is_second[i] ? sums.second : sums.first);
         }
     }
 }

@@ -21,7 +21,8 @@ public:
     records::Matrix reserveMatrix(unsigned rows, unsigned columns, bool doubled = false) {
         using namespace records;
         // An odd number of 16 × 16 blocks in a panel keeps neighbouring panels out of the same cache sets.
-        const unsigned stride = (divide_up(rows, PANEL) | 1U) * PANEL * PANEL;
+        const unsigned blocks = divide_up(rows, PANEL);
+        const unsigned stride = (blocks > 2 ? blocks | 1U : blocks) * PANEL * PANEL;
         const std::uint64_t size = std::uint64_t{divide_up(columns, PANEL)} * stride;
         return {reserve(doubled ? 2 * size : size), stride, doubled ? static_cast<unsigned>(size) : 0};
     }

@@ -102,18 +102,19 @@ unsigned Backend::seatsFor(const Network& network, TrainingSettings settings, co
 std::vector<std::unique_ptr<Model>> Backend::createFlock(const Network& network,
                                                          std::span<const TrainingSettings> settings) {
     std::vector<std::unique_ptr<Model>> models;
-    models.push_back(createModel(network, settings.front()));
     if (settings.size() == 1) {
+        models.push_back(createModel(network, settings.front()));
         return models;
     }
+    validate(network);
     const auto count = static_cast<unsigned>(settings.size());
     const bool fillsDevice =
         2 * count >= device().computeUnits && workOfStep(network, settings.front()) <= workOfOneUnit;
-    const Schedule schedule = fillsDevice || models.front()->schedule() == Schedule::OneGroup
-                                  ? Schedule::OneGroup
-                                  : Schedule::Launches;
+    const Schedule schedule =
+        fillsDevice || createModel(network, settings.front())->schedule() == Schedule::OneGroup
+            ? Schedule::OneGroup
+            : Schedule::Launches;
     const bool forImages = network.inputShape().isImage();
-    models.clear();
     for (unsigned number = 0; number < count; ++number) {
         models.push_back(std::make_unique<Model>(
             kernelsFor(settings[number].precision, forImages), kernelsFor(Precision::Fp32, forImages),

@@ -118,12 +118,15 @@ public:
     [[nodiscard]] Schedule scheduleFor(const PassOps& ops) const final {
         // Microseconds. Spread over the device, the gradients and each 16 rows run side by side.
         const double launch = m_launchTime;
+        // After a wait for the device, each op of a chain finds little in its cache.
+        constexpr double coldStart = 0.55;
         double alone = 0;
         double spread = 2 * launch;
         for (const Op& op : ops.rows) {
             alone += timeInOneGroup(op);
-            spread +=
-                staysInRows(op) && joinsChain(op) ? timeInOneGroup(op) / divide_up(op.rows, PANEL) : launch;
+            spread += staysInRows(op) && joinsChain(op)
+                          ? coldStart + timeInOneGroup(op) / divide_up(op.rows, PANEL)
+                          : launch;
         }
         for (const Ops* list : {&ops.gradients, &ops.merges}) {
             for (const Op& op : *list) {
@@ -157,7 +160,7 @@ private:
     }
 
     [[nodiscard]] double timeInOneGroup(const Op& op) const {
-        constexpr double epilogue = 0.04;
+        const double epilogue = op.kind == OP_LEARN && !isThin(op) ? 0.08 : 0.03;
         if (isThin(op)) {
             return epilogue * divide_up(op.rows + op.depth, PANEL) * divide_up(op.columns, PANEL) / 2;
         }

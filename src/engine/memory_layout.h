@@ -23,6 +23,8 @@ struct MemoryLayout {
                  Use use = Use::Training);
 
     [[nodiscard]] std::uint64_t bytes() const { return arena.floats() * sizeof(float); }
+    /// All that a training step works on, but for its passes, picks and scores.
+    [[nodiscard]] Stretch workingStretch() const { return {stateStart, training.opsStart - stateStart}; }
     /// The training ops, with the flags that follow from live settings, and without those that would change a
     /// frozen layer.
     [[nodiscard]] PassOps trainingOps(const TrainingSettings& settings,

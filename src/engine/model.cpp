@@ -73,7 +73,7 @@ void Model::planTraining(const Kernels& kernels, Schedule schedule) {
 void Model::plan(const Kernels& kernels, PassOps ops, Schedule schedule) {
     m_training = std::make_unique<PlanRunner>(kernels, *m_memory, m_memory->layout().training, std::move(ops),
                                               schedule);
-    m_specializer = std::make_unique<Specializer>(kernels, m_training->plan(), m_memory->isAlone());
+    m_specializer = std::make_unique<Specializer>(kernels, m_training->plan(), *m_memory);
 }
 
 Model::~Model() = default;

@@ -140,7 +140,7 @@ std::string describe(const Plan& plan, const Stage& stage) {
         "moments",  "delta moments", "add slices"};
     static_assert(names.size() == OP_ADD_SLICES + 1);
     std::string text;
-    for (const Op& op : std::span(plan.ops).subspan(stage.firstOp, stage.ops)) {
+    for (const Op& op : plan.opsOf(stage)) {
         text += fmt::format("{}{} {}×{}", text.empty() ? "" : ", ", names.at(op.kind), op.rows, op.columns);
         text += isProduct(op) ? fmt::format("×{}", op.depth) : "";
     }

@@ -3,6 +3,8 @@
 #include "engine/schedule.h"
 #include "engine/tiling.h"
 
+#include <span>
+
 namespace epochscope {
 
 /// Ops that need no wait for the whole device between them: one launch.
@@ -19,6 +21,10 @@ struct Plan {
     Ops ops;
     Stage opening;             ///< Gathers a burst's first pass, if the others are gathered ahead.
     std::vector<Stage> stages; ///< With Schedule::OneGroup or Queue there is one.
+
+    [[nodiscard]] std::span<const records::Op> opsOf(const Stage& stage) const {
+        return std::span(ops).subspan(stage.firstOp, stage.ops);
+    }
 };
 
 /// "forward 128×10×129, loss 128×10".

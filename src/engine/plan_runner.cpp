@@ -159,7 +159,7 @@ Launcher& PlanRunner::launcherOf(std::size_t stage) {
     if (isSpecialized()) {
         return m_specialized.launchers[stage];
     }
-    const auto ops = std::span(m_plan.ops).subspan(m_plan.stages[stage].firstOp, m_plan.stages[stage].ops);
+    const auto ops = m_plan.opsOf(m_plan.stages[stage]);
     return std::ranges::all_of(ops, [](const Op& op) { return family_of(&op) == FAMILY_LIGHT; })
                ? m_runLightOps
                : m_runOps;
@@ -185,7 +185,7 @@ std::vector<StageTime> PlanRunner::stopTiming() {
         const Stage& stage = m_plan.stages[times.size()];
         times.push_back({describe(m_plan, stage), stage.groups,
                          static_cast<double>(nanoseconds.at(timers.size() / 2)) / 1000});
-        for (const Op& op : std::span(m_plan.ops).subspan(stage.firstOp, stage.ops)) {
+        for (const Op& op : m_plan.opsOf(stage)) {
             times.back().multiplyAdds += isProduct(op) ? 1.0 * op.rows * op.columns * op.depth : 0;
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/plan.h"
+#include "engine/workspace.h"
 
 #include <string>
 
@@ -8,7 +9,7 @@ namespace epochscope {
 
 /// A plan compiled into the kernels: the same functions with its records as constants.
 struct Specialization {
-    Specialization(const Device& device, const Variant& general, const Plan& plan);
+    Specialization(const Device& device, const Variant& general, const Plan& plan, Stretch working);
 
     /// If not 0, one kernel runs all stages of all passes on this many groups, which wait for each other.
     unsigned residentGroups = 0;

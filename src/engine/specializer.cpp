@@ -4,11 +4,12 @@
 
 namespace epochscope {
 
-Specializer::Specializer(Kernels general, const Plan& plan, bool isAlone) : m_general(std::move(general)) {
+Specializer::Specializer(Kernels general, const Plan& plan, const DeviceMemory& memory)
+    : m_general(std::move(general)) {
     if (gainsFromSpecializing(m_general.queue->device.type, m_general.variant, plan)) {
         Variant variant = m_general.variant;
-        variant.preamble += isAlone ? "\n#define ONE_SEAT\n" : "";
-        m_wanted.emplace(m_general.queue->device, variant, plan);
+        variant.preamble += memory.isAlone() ? "\n#define ONE_SEAT\n" : "";
+        m_wanted.emplace(m_general.queue->device, variant, plan, memory.layout().workingStretch());
     }
 }
 

@@ -12,7 +12,7 @@ namespace epochscope {
 /// Sees a plan's specialised program through its build.
 class Specializer {
 public:
-    Specializer(Kernels general, const Plan& plan, bool isAlone);
+    Specializer(Kernels general, const Plan& plan, const DeviceMemory& memory);
 
     [[nodiscard]] const Kernels& general() const { return m_general; }
 

@@ -2,6 +2,7 @@
 
 #include "engine/kernel_files.h"
 #include "network/nodes.h"
+#include "opencl/hopper.h"
 
 #include <fmt/core.h>
 
@@ -48,12 +49,15 @@ std::vector<std::string_view> filesOf(const Variant& variant) {
                                         "thin.cl",
                                         "reduce.cl",
                                         "gather.cl",
+                                        "early_gather.cl",
                                         "scoring.cl",
                                         "stored_gradient.cl"};
     if (variant.body == TileBody::TensorCores) {
         files.insert(files.end(),
                      {"tile/fragment.cl", variant.hasPtx ? "tile/mma_ptx.cl" : "tile/mma_emulated.cl",
-                      "tile/tensor_small.cl", "tile/tensor_medium.cl", "tile/tensor_large.cl"});
+                      "tile/tensor_small.cl", "tile/tensor_medium.cl", "tile/ring.cl",
+                      variant.isForHopper ? "tile/tensor_hopper.cl" : "tile/tensor_large.cl",
+                      "tile/tensor_tiles.cl"});
     } else if (variant.body == TileBody::Portable) {
         files.emplace_back("tile/portable.cl");
     } else {
@@ -100,7 +104,7 @@ std::string Variant::opsSource() const {
                        hasImages) +
            defineNorm() + defineChoices("ACTIVATION", choicesOf(Activation{})) +
            defineChoices("LOSS", choicesOf(Loss{})) + defineChoices("OPTIMIZER", choicesOf(Optimizer{})) +
-           preamble + joinFiles(filesOf(*this));
+           std::string(isForHopper ? opencl::hopperDefinition : "") + preamble + joinFiles(filesOf(*this));
 }
 
 std::string Variant::generalSource() const {

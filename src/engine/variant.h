@@ -15,6 +15,7 @@ struct Variant {
     bool hasPtx = false; ///< Without NVIDIA's own instructions, tensor cores are emulated, slowly.
     Precision precision = Precision::Fp32;
     bool hasImages = false;    ///< The ops for images more than double the time that a compiler takes.
+    bool isForHopper = false;  ///< With the instructions and the local memory of that chip alone.
     std::string preamble = {}; ///< Source that goes before the kernels.
 
     static Variant cpuVectors(unsigned nativeWidth);

@@ -14,6 +14,12 @@ struct WeightBlock {
     Spacing spacing;
 };
 
+/// A stretch of a model's buffer, in floats.
+struct Stretch {
+    unsigned start = 0;
+    unsigned floats = 0;
+};
+
 /// The memory that one pass of rows goes through, and the ops that take it through.
 struct Workspace {
     /// Made only once the memory is known to fit.

@@ -20,11 +20,13 @@ std::vector<cl::Platform> listPlatforms() {
     return platforms;
 }
 
-bool hasTensorCores(const cl::Device& device) {
+/// The major number of an NVIDIA GPU's compute capability, or 0.
+cl_uint nvidiaGeneration(const cl::Device& device) {
     cl_uint capability = 0;
-    return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos &&
-           device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &capability) == CL_SUCCESS &&
-           capability >= 8;
+    if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos) {
+        device.getInfo(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &capability);
+    }
+    return capability;
 }
 
 Device describeDevice(const cl::Platform& platform, const cl::Device& device) {
@@ -48,7 +50,9 @@ Device describeDevice(const cl::Platform& platform, const cl::Device& device) {
         .megahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
         .vectorWidth = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(),
         .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-        .hasTensorCores = hasTensorCores(device),
+        .localMemory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+        .hasTensorCores = nvidiaGeneration(device) >= 8,
+        .isHopper = nvidiaGeneration(device) == 9,
     };
 }
 

@@ -26,7 +26,9 @@ struct Device {
     unsigned megahertz = 0;
     unsigned vectorWidth = 0;
     std::size_t largestGroup = 0;
+    std::uint64_t localMemory = 0;
     bool hasTensorCores = false;
+    bool isHopper = false;
 };
 
 /// "gpu", "cpu" or "accelerator".

@@ -1,6 +1,7 @@
 #include "opencl/program.h"
 
 #include "opencl/device_error.h"
+#include "opencl/hopper.h"
 
 #include <fmt/core.h>
 
@@ -18,6 +19,20 @@ constexpr const char* buildOptions = "-cl-std=CL1.2 -cl-denorms-are-zero -w";
 
 std::string digest(std::string_view bytes) {
     return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes));
+}
+
+std::string binaryOf(const cl::Program& program) {
+    const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
+    return binaries.empty() ? "" : std::string(binaries[0].begin(), binaries[0].end());
+}
+
+void compile(const cl::Program& program, const cl::Device& device) {
+    const cl_int status = program.build({device}, buildOptions);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+        throw DeviceError(fmt::format("The driver could not compile the kernels: {:.2000}",
+                                      program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+    }
+    check(status, "compiling the kernels");
 }
 
 /// A cached file is its whole key, the binary's digest, then the binary. Drivers crash on a damaged one.
@@ -45,11 +60,10 @@ std::optional<cl::Program> loadCached(const cl::Context& context, const cl::Devi
 
 /// A cache that cannot be written only costs time, so failures pass in silence.
 void storeCached(const cl::Program& program, const std::filesystem::path& file, const std::string& key) {
-    const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
-    if (binaries.empty()) {
+    const std::string binary = binaryOf(program);
+    if (binary.empty()) {
         return;
     }
-    const std::string binary(binaries[0].begin(), binaries[0].end());
     std::error_code ignored;
     std::filesystem::create_directories(file.parent_path(), ignored);
     const auto draft =
@@ -102,12 +116,17 @@ cl::Program buildProgram(const cl::Context& context, const Device& device, const
     cl_int status = CL_SUCCESS;
     cl::Program program(context, source, false, &status);
     check(status, "loading the kernels");
-    status = program.build({handle}, buildOptions);
-    if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw DeviceError(fmt::format("The driver could not compile the kernels: {:.2000}",
-                                      program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle)));
+    compile(program, handle);
+    if (source.find(hopperDefinition) != std::string::npos) {
+        const auto retargeted = retargetedToHopper(binaryOf(program));
+        if (!retargeted) {
+            throw DeviceError("The driver's programs are not PTX for Hopper.");
+        }
+        program =
+            cl::Program(context, {handle}, {{retargeted->begin(), retargeted->end()}}, nullptr, &status);
+        check(status, "loading the kernels");
+        compile(program, handle);
     }
-    check(status, "compiling the kernels");
     if (!cache.folder.empty()) {
         storeCached(program, file, key);
         trim(cache.folder);

@@ -111,6 +111,34 @@ TEST_P(EngineTest, WeightsKeptInRegistersGiveTheSameBits) {
     EXPECT_TRUE(model->save() == general->save());
 }
 
+TEST_P(EngineTest, EveryKindOfSpecializedProgramGivesTheSameBits) {
+    if (device().type == DeviceType::Cpu || GetParam().variant.groupSize < 256) {
+        GTEST_SKIP() << "Only a GPU has these programs.";
+    }
+    const TrainingSettings clipped{.rate = 0.01, .batch = 9, .clip = 0.5};
+    const std::vector<std::pair<Problem, Schedule>> cases{
+        {{{16, {{64, Relu}, {64, Relu}, {26, Linear}}}, {.rate = 0.01, .batch = 32}, 99}, Schedule::OneGroup},
+        {{{16, {{64, Tanh}, {40, Relu}, {26, Linear}}}, {.rate = 0.01, .batch = 32}, 99}, Schedule::Resident},
+        {{{21, {{4, Tanh}, {21, Sigmoid}}, Loss::Huber, false, 0, 0, true}, clipped, 21, 4, true},
+         Schedule::OneGroup},
+        {imageProblem({2, 4, 5}, "conv3x3,norm,pool,6", 29), Schedule::OneGroup},
+        {{{1300, {{1030, Tanh}, {1100, Relu}, {2, Linear}}}, {.rate = 0.001, .batch = 1290}, 1290},
+         Schedule::Launches}};
+    for (const auto& [problem, schedule] : cases) {
+        const DeviceSamples data = upload(samplesOf(problem));
+        const auto general = createModel(problem, Schedule::Launches);
+        const auto model = createModel(problem, schedule);
+        model->specialize(Urgency::Now);
+        for (const std::size_t steps : {7, 1, 4}) {
+            EXPECT_TRUE(general->train(data, std::vector(steps, 0.001)) ==
+                        model->train(data, std::vector(steps, 0.001)))
+                << problem;
+        }
+        EXPECT_TRUE(model->isSpecialized()) << problem;
+        EXPECT_TRUE(model->save() == general->save()) << problem;
+    }
+}
+
 TEST_P(EngineTest, StreamedSamplesGiveTheSameBits) {
     Problem problem = imageProblem({2, 4, 5}, "conv3x3,dropout0.2,6", 29);
     problem.settings.batch = 4;

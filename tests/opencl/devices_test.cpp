@@ -1,5 +1,6 @@
 #include "opencl/device_error.h"
 #include "opencl/driver_advice.h"
+#include "opencl/hopper.h"
 #include "opencl/program.h"
 #include "opencl/queue.h"
 #include "support/scratch.h"
@@ -17,6 +18,13 @@ Device deviceNamed(const std::string& name, DeviceType type, bool builtIn) {
     made.type = type;
     made.sharesHostMemory = builtIn;
     return made;
+}
+
+TEST(Hopper, PtxGetsItsTargetAndItsInstructions) {
+    EXPECT_EQ(opencl::retargetedToHopper(
+                  "// note\n.target sm_90, texmode_independent\n\t//hopper wgmma.fence;\nret;"),
+              "// note\n.target sm_90a, texmode_independent\n\twgmma.fence;\nret;");
+    EXPECT_EQ(opencl::retargetedToHopper(".target sm_89\n"), std::nullopt);
 }
 
 TEST(Devices, AreChosenByKindNumberOrName) {
