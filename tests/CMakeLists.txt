@@ -20,10 +20,15 @@ epochscope_test(core_tests FOLDERS network samples opencl training lab readers p
 # Loaded into a program under test, it makes the device fail after so many launches.
 add_library(failing_driver MODULE driver/failing_driver.cpp)
 target_link_libraries(failing_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-target_compile_definitions(failing_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
 set_target_properties(failing_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(core_tests epochscope-cli epochscope failing_driver)
 epochscope_test(window_tests FOLDERS studio ui LINK epochscope_ui Qt6::Test Qt6::Charts)
+target_sources(window_tests PRIVATE driver/failing_driver.cpp)
+set_source_files_properties(driver/failing_driver.cpp PROPERTIES
+    COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120 SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+    target_sources(epochscope PRIVATE support/qt_handovers.cpp)
+endif()
 add_dependencies(window_tests epochscope-cli epochscope)
 # It measures how much processor a paused run uses.
 set_tests_properties(window_tests PROPERTIES RUN_SERIAL ON)

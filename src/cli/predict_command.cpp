@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "experiments/sweep.h"
 #include "workflow/data_loading.h"
 #include "workflow/defaults.h"
 #include "workflow/opening.h"
@@ -21,8 +22,13 @@ void RunOptions::addTo(CLI::App& command) {
 
 SavedRun RunOptions::open() const {
     SavedRun saved = openRun(project, run);
+    const bool isChosen = saved.facts.sweep > 0 && !run;
+    const bool isEarly =
+        isChosen && std::ranges::count(runsOfSweep(project, saved.facts.sweep), RunStatus::Unfinished,
+                                       [](const RunSummary& each) { return each.facts.status; }) > 0;
     std::cerr << fmt::format("Using run {} of {}{}{}.\n", saved.number, project,
-                             saved.facts.sweep > 0 && !run ? ", its sweep's winner in validation" : "",
+                             isEarly ? ", the best so far of an unfinished sweep"
+                                     : (isChosen ? ", its sweep's winner in validation" : ""),
                              saved.facts.status == RunStatus::Finished
                                  ? ""
                                  : fmt::format(", which stopped unfinished after step {}", saved.facts.step));

@@ -11,8 +11,8 @@ Plot effectOf(const Comparison& comparison, const std::string& key) {
     std::vector<std::pair<std::string, double>> scores;
     bool areNumbers = key != "layers";
     for (const Contender& contender : comparison.contenders()) {
-        const bool counts = comparison.isRivalOfBest(contender) &&
-                            contender.isFinished() == comparison.contenders().front().isFinished();
+        const bool counts = comparison.isRivalOfBest(contender, key) &&
+                            contender.hasRunItsCourse() == comparison.contenders().front().hasRunItsCourse();
         for (const RunSummary* run : counts ? contender.counted : std::vector<const RunSummary*>()) {
             scores.emplace_back(contender.settings.at(key), scoreOf(*run).value());
             bool isNumber = false;
@@ -39,7 +39,7 @@ Plot effectOf(const Comparison& comparison, const std::string& key) {
     // A few numbers read best by name, and those of a random sweep on an axis.
     const bool hasAxis = areNumbers && plot.places.size() > 6;
     Series runs{{}, Series::Style::Cloud};
-    Series medians{{}, Series::Style::LineWithDots};
+    Series medians{{}, areNumbers ? Series::Style::LineWithDots : Series::Style::Dot};
     for (std::size_t place = 0; place < plot.places.size(); ++place) {
         const double x = hasAxis ? numberOf(plot.places[place]) : static_cast<double>(place);
         std::vector<double> own;

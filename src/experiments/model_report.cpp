@@ -202,8 +202,15 @@ void addDesign(Page& page, Session& session) {
                             {"Activation", describe(firstActivation(design.hidden)).name},
                             {"Weights", std::to_string(run.model().network().weightCount())},
                             {"Trained on", lastDeviceOf(session.saved())}};
+    TrainingSettings used = design.training;
+    used.precision = run.model().variant().precision;
     for (const auto& setting : TrainingSettings::settings()) {
-        rows.push_back({setting.label, setting.text(setting.get(design.training))});
+        const double value = setting.get(used);
+        if (!isForImages(setting.key) || run.dataset().encoding.inputShape().isImage()) {
+            rows.push_back({setting.label, setting.choices.empty()
+                                               ? setting.text(value)
+                                               : setting.choices[static_cast<std::size_t>(value)].label});
+        }
     }
     for (const Edit& edit : run.history().edits) {
         rows.push_back({fmt::format("After step {}", edit.step), edit.key + ' ' + edit.value});

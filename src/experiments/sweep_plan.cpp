@@ -1,6 +1,7 @@
 #include "experiments/sweep_plan.h"
 
 #include "network/text.h"
+#include "project/comparison.h"
 #include "samples/dice.h"
 #include "workflow/data_loading.h"
 #include "workflow/defaults.h"
@@ -19,11 +20,9 @@ const SettingInfo& variableSetting(const std::string& key) {
     if (found == variableSettings().end()) {
         std::vector<std::string> keys(variableSettings().size());
         std::ranges::transform(variableSettings(), keys.begin(), &SettingInfo::key);
-        throw InputError(
-            fmt::format(
-                "{} cannot be varied. These can, and leave all runs the same samples to be scored on: {}.",
-                epochscope::quoted(key), fmt::join(keys, ", ")),
-            "vary");
+        throw InputError(fmt::format("{} cannot be varied. These can: {}.", epochscope::quoted(key),
+                                     fmt::join(keys, ", ")),
+                         "vary");
     }
     return *found;
 }
@@ -103,7 +102,9 @@ const std::vector<SettingInfo>& variableSettings() {
              choicesOf(Activation{})}};
         settings.insert(settings.end(), TrainingSettings::settings().begin(),
                         TrainingSettings::settings().end());
-        constexpr std::array<std::string_view, 5> ofData{"bins", "window", "image-size", "colour", "scaling"};
+        constexpr std::array<std::string_view, 10> ofData{"bins",      "window",  "image-size", "colour",
+                                                          "scaling",   "samples", "noise",      "validation",
+                                                          "data-seed", "split"};
         std::ranges::copy_if(
             DataSettings::settings(), std::back_inserter(settings),
             [&](const SettingInfo& setting) { return std::ranges::count(ofData, setting.key) > 0; });
@@ -163,6 +164,12 @@ std::size_t SweepPlan::runCount() const {
             throw InputError(fmt::format("{} is varied twice. List all its values once.", variation.key),
                              "vary");
         }
+        if (stopsEarly && changesSamples(variation.key)) {
+            throw InputError(fmt::format("Runs that differ in {} are scored on other samples, so none can be "
+                                         "called poor. Do not stop early.",
+                                         variation.key),
+                             "vary");
+        }
         if (variation.range && draws == 0) {
             throw InputError(fmt::format("A range of {} needs a number of choices to draw at random. Give "
                                          "that, or list the values.",
@@ -204,6 +211,12 @@ std::int64_t addSweep(const Path& project, const Json& base, const Opened& opene
         throw InputError(
             "With several targets, the scaling also changes the unit of the error. Vary it with one target.",
             "vary");
+    }
+    for (const Variation& variation : plan.variations) {
+        if ((variation.key == "samples" || variation.key == "noise") &&
+            !isGenerated(opened.design.data.source)) {
+            throw InputError(fmt::format("Only generated data has a choice of {}.", variation.key), "vary");
+        }
     }
     expectCanAddRun(project);
     std::vector<SavedRun> runs;

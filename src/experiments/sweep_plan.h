@@ -11,7 +11,7 @@ struct Variation {
     std::optional<std::array<double, 2>> range = {}; ///< In their place, for a random sweep.
 };
 
-/// The layers, the activation, and each setting that leaves the validation samples as they are.
+/// The layers, the activation, and each setting that leaves the task as it is.
 const std::vector<SettingInfo>& variableSettings();
 /// From "0.001,0.01", "1e-4..0.1", or for layers "64/64,64". Throws an InputError.
 Variation parseVariation(const std::string& key, std::string_view values);

@@ -69,4 +69,9 @@ inline double secondMomentDecay(Optimizer optimizer) {
 }
 constexpr double optimizerEpsilon = 1e-8;
 
+/// Whether a setting is one of augmentation's.
+inline bool isForImages(std::string_view key) {
+    return key == "shift" || key == "rotation" || key == "flip" || key == "erase";
+}
+
 } // namespace epochscope

@@ -67,12 +67,12 @@ Texts settingsOf(const RunSummary& run) {
     return texts;
 }
 
-bool haveSameSamples(const Contender& one, const Contender& other) {
-    constexpr std::array keys{"source", "file",    "content", "sheet",      "samples",   "noise", "points",
-                              "task",   "targets", "groups",  "validation", "data-seed", "split", "folds"};
+bool haveSameSamples(const Contender& one, const Contender& other, std::string_view apartFrom = {}) {
     return one.runs.front()->facts.isRelative == other.runs.front()->facts.isRelative &&
-           std::ranges::all_of(
-               keys, [&](const char* key) { return one.settings.at(key) == other.settings.at(key); });
+           std::ranges::all_of(one.settings, [&](const auto& setting) {
+               return !changesSamples(setting.first) || setting.first == apartFrom ||
+                      setting.second == other.settings.at(setting.first);
+           });
 }
 
 void score(Contender& contender) {
@@ -104,6 +104,12 @@ std::pair<double, double> rankOf(std::span<const RunSummary* const> runs) {
 }
 
 } // namespace
+
+bool changesSamples(std::string_view key) {
+    constexpr std::array keys{"source", "file",    "content", "sheet",      "samples",   "noise", "points",
+                              "task",   "targets", "groups",  "validation", "data-seed", "split", "folds"};
+    return std::ranges::find(keys, key) != keys.end();
+}
 
 Band bandOf(std::vector<double> figures) {
     std::ranges::sort(figures);
@@ -156,7 +162,7 @@ Comparison::Comparison(std::span<const RunSummary> runs) {
     std::ranges::stable_sort(m_contenders, {}, [&](const Contender& contender) {
         // Settings that diverge on most seeds are no winners, however well the lucky ones do.
         const bool isFrail = 2 * contender.count(RunStatus::Diverged) > contender.runs.size();
-        return std::tuple(!haveSameSamples(contender, latest), !contender.isFinished(), isFrail,
+        return std::tuple(!haveSameSamples(contender, latest), !contender.hasRunItsCourse(), isFrail,
                           rankOf(contender.counted));
     });
     for (const auto& setting : latest.settings) {
@@ -179,8 +185,8 @@ std::string Comparison::labelOf(const Contender& contender) const {
     return parts.empty() ? std::string("all alike") : fmt::to_string(fmt::join(parts, ", "));
 }
 
-bool Comparison::isRivalOfBest(const Contender& contender) const {
-    return contender.score && haveSameSamples(contender, m_contenders.front());
+bool Comparison::isRivalOfBest(const Contender& contender, std::string_view apartFrom) const {
+    return contender.score && haveSameSamples(contender, m_contenders.front(), apartFrom);
 }
 
 const RunSummary* Comparison::winner() const {
@@ -209,7 +215,7 @@ std::string Comparison::verdict() const {
     std::vector<std::string> close;
     bool hasSpread = best.counted.size() > 1;
     for (const Contender& other : m_contenders | std::views::drop(1)) {
-        if (isRivalOfBest(other) && other.isFinished() == best.isFinished()) {
+        if (isRivalOfBest(other) && other.hasRunItsCourse() == best.hasRunItsCourse()) {
             ++rivals;
             hasSpread = hasSpread && (rivals > 1 || other.counted.size() > 1);
             if (other.score->high >= top.low && other.score->low <= top.high) {
@@ -220,7 +226,12 @@ std::string Comparison::verdict() const {
     if (m_contenders.size() == 1) {
         return fmt::format("Validation {}.", figure);
     }
-    std::string lead = fmt::format("Best in validation: {} ({}).", labelOf(best), figure);
+    const bool hasStrangers = std::ranges::any_of(
+        m_contenders, [&](const Contender& other) { return other.score && !isRivalOfBest(other); });
+    std::string lead =
+        fmt::format("Best in validation: {} ({}{}).{}", labelOf(best), figure,
+                    winner()->facts.status == RunStatus::Finished ? "" : ", unfinished",
+                    hasStrangers ? " Runs on other samples than the latest are not ranked against it." : "");
     if (rivals == 0) {
         return lead;
     }

@@ -21,8 +21,11 @@ struct Contender {
     std::vector<const RunSummary*> counted;
     std::optional<Band> score; ///< In validation: the accuracy in percent, or the mean error.
 
-    [[nodiscard]] bool isFinished() const {
-        return !counted.empty() && counted.front()->facts.status == RunStatus::Finished;
+    /// A sweep's runs that are cut short rank after its others. Outside a sweep people stop when they have
+    /// seen enough.
+    [[nodiscard]] bool hasRunItsCourse() const {
+        return !counted.empty() &&
+               (counted.front()->facts.status == RunStatus::Finished || counted.front()->facts.sweep == 0);
     }
     [[nodiscard]] std::size_t count(RunStatus status) const;
     /// Of those that count, or else the latest. Among folds it is the middle one.
@@ -42,7 +45,8 @@ public:
     [[nodiscard]] const std::vector<std::string>& keys() const { return m_keys; }
     /// "rate 0.01, layers 64,64".
     [[nodiscard]] std::string labelOf(const Contender& contender) const;
-    [[nodiscard]] bool isRivalOfBest(const Contender& contender) const;
+    /// Whether it has a score, on the same samples but for what `apartFrom` changes.
+    [[nodiscard]] bool isRivalOfBest(const Contender& contender, std::string_view apartFrom = {}) const;
     /// The best run of the best contender. Null if none has a score.
     [[nodiscard]] const RunSummary* winner() const;
     /// Which is best, and whether that is more than luck.
@@ -52,6 +56,9 @@ private:
     std::vector<Contender> m_contenders;
     std::vector<std::string> m_keys;
 };
+
+/// Whether a setting changes the samples that a run is scored on.
+bool changesSamples(std::string_view key);
 
 /// A run's validation score as `Contender::score` has it, and as text.
 std::optional<double> scoreOf(const RunSummary& run);

@@ -31,8 +31,10 @@ std::optional<Reading> RunSummary::validation() const {
 }
 
 std::size_t checkpointsToKeep(std::uint64_t weights) {
-    constexpr std::uint64_t mostBytes = 32U << 20U;
-    return std::min<std::size_t>(64, mostBytes / (3 * sizeof(float) * std::max<std::uint64_t>(weights, 1)));
+    const auto within = [&](std::size_t megabytes) {
+        return (megabytes << 20U) / (3 * sizeof(float) * std::max<std::uint64_t>(weights, 1));
+    };
+    return std::min<std::size_t>(std::clamp<std::size_t>(within(4), 16, 64), within(32));
 }
 
 Json factsJson(const RunFacts& facts, const Bookmark& bookmark) {

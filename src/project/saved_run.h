@@ -60,8 +60,8 @@ struct SavedRun {
     bool operator==(const SavedRun&) const = default;
 };
 
-/// A run's checkpoints thin out to 64 and to 32 MB, but for the first, the best, the last and any that was
-/// forked.
+/// A run's checkpoints thin out to between 16 and 64 by its size, and to 32 MB, but for the first, the best,
+/// the last and any that was forked.
 std::size_t checkpointsToKeep(std::uint64_t weights);
 
 Json factsJson(const RunFacts& facts, const Bookmark& bookmark);

@@ -94,6 +94,10 @@ std::string Table::listNames() const {
 }
 
 std::string Table::place(std::size_t row, std::size_t column) const {
+    // A case that was typed into a form is on no line.
+    if (lines[row] == 0) {
+        return epochscope::quoted(columns[column].name);
+    }
     return fmt::format("Line {}, column {}{}", lines[row], column + 1,
                        hasHeader ? " (" + epochscope::quoted(columns[column].name) + ")" : "");
 }

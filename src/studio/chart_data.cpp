@@ -43,6 +43,11 @@ ChartData chartData(const Snapshot& snapshot, const Encoding& encoding, Quantity
         data.markers.push_back(
             {x(edit), QString::fromStdString(namesItself ? edit.value : edit.key + ' ' + edit.value)});
     }
+    for (const HistoryPoint& point : snapshot.history.points) {
+        if (snapshot.results && snapshot.results->keptEpoch == epochOf(snapshot, point.step)) {
+            data.keptAt = data.markers.emplace_back(Marker{x(point), QObject::tr("kept")}).x;
+        }
+    }
     return data;
 }
 

@@ -34,6 +34,7 @@ struct ChartData {
     std::vector<Marker> markers;               ///< Where a setting or the device changed.
     std::array<QList<QPointF>, 2> future = {}; ///< Of a run that is rewound: both curves to their old end.
     std::vector<Overlay> overlays = {};
+    std::optional<double> keptAt = {}; ///< Where the weights come from, if the run went back to its best.
 };
 
 /// Accuracy is in percent. The mean error is in the target's units if there is one target.

@@ -160,16 +160,15 @@ void Experiments::startSweep(const std::function<std::int64_t(DataShelf&)>& add)
                 // Whoever has gone on to something else meanwhile is left to it.
                 const bool opens =
                     winner != nullptr && m_studio.snapshot().run == run && !m_studio.isTraining();
-                if (opens) {
-                    m_studio.openRun(*winner);
-                }
+                const auto tell = [this,
+                                   text = winner == nullptr
+                                              ? tr("Every run of the sweep diverged. Try lower rates.")
+                                              : (opens ? tr("The sweep has finished, and its winner, run %1, "
+                                                            "is open with its settings.")
+                                                       : tr("The sweep has finished. Its winner is run %1."))
+                                                    .arg(winner->number)] { emit done(text, {}); };
                 reload();
-                emit done(winner == nullptr
-                              ? tr("Every run of the sweep diverged. Try lower rates.")
-                              : (opens ? tr("The sweep has finished, and its winner, run %1, is open.")
-                                       : tr("The sweep has finished. Its winner is run %1."))
-                                    .arg(winner->number),
-                          {});
+                opens ? m_studio.openRun(*winner, tell) : tell();
             });
         m_sweepWatch.start();
     });
@@ -220,7 +219,11 @@ void Experiments::writeFromRun(const QString& doing, const Path& file,
                 return qString(file);
             },
             [this](const QString& name) {
-                emit done(tr("Saved %1.").arg(QDir::toNativeSeparators(name)), name);
+                emit done(tr("Saved %1.").arg(QDir::toNativeSeparators(name)) +
+                              (QDir(name).exists("samples.safetensors")
+                                   ? tr(" Its samples.safetensors holds your training data.")
+                                   : QString()),
+                          name);
             });
     };
     m_studio.ask(
@@ -233,18 +236,29 @@ void Experiments::writeFromRun(const QString& doing, const Path& file,
 }
 
 void Experiments::saveAllRuns(const Path& project) {
+    m_studio.setTraining(false);
     m_studio.onceKept([this, project] {
         beginJob(tr("Saving the runs…"));
         m_job.start(
-            [from = m_studio.project(), project](const Progress&) {
+            [from = m_studio.project(), project](const Progress&) -> std::optional<std::int64_t> {
                 if (runsIn(from).empty()) {
                     throw InputError("There are no runs to save yet.");
                 }
-                return exists(project) && equivalent(from, project) ? countRuns(from)
-                                                                    : copyRuns(from, project);
+                if (exists(project) && equivalent(from, project)) {
+                    return std::nullopt;
+                }
+                return copyRuns(from, project) - countRuns(from);
             },
-            [this, name = qString(project)](std::int64_t) {
-                emit done(tr("Saved all runs in %1.").arg(QDir::toNativeSeparators(name)), name);
+            [this, project, before = m_studio.wishCount()](std::optional<std::int64_t> shift) {
+                // What was done while they were copied is not in the copy.
+                const bool moves = shift && m_studio.wishCount() == before;
+                if (moves) {
+                    m_studio.moveRuns(project, *shift);
+                }
+                emit done(
+                    (moves ? tr("Saved all runs in %1. New ones go there too.") : tr("Saved all runs in %1."))
+                        .arg(QDir::toNativeSeparators(qString(project))),
+                    qString(project));
             });
     });
 }

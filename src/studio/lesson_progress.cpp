@@ -7,11 +7,23 @@
 
 namespace epochscope::studio {
 
-LessonProgress::LessonProgress(const Design& design) {
+namespace {
+
+QString keyFor(const Design& design, const std::string& more = {}) {
+    const QByteArray identity =
+        QByteArray::fromStdString(design.title + jsonText(lessonJson(design.lesson.value())) + more);
+    return "lessons/" + QCryptographicHash::hash(identity, QCryptographicHash::Sha256).toHex().left(24);
+}
+
+} // namespace
+
+std::size_t LessonProgress::lastMetCount(const Design& design) {
+    return QSettings().value(keyFor(design) + "/count").toUInt();
+}
+
+LessonProgress::LessonProgress(const Design& design)
+    : m_key(keyFor(design, jsonText(fixedControlsOf(design)))), m_textKey(keyFor(design)) {
     const Lesson& lesson = design.lesson.value();
-    const QByteArray identity = QByteArray::fromStdString(design.title + jsonText(lessonJson(lesson)) +
-                                                          jsonText(fixedControlsOf(design)));
-    m_key = "lessons/" + QCryptographicHash::hash(identity, QCryptographicHash::Sha256).toHex().left(24);
     const QSettings settings;
     // A tick whose proof is gone could not be handed in.
     const QStringList met = exists(project()) ? settings.value(m_key + "/met").toStringList() : QStringList();
@@ -38,6 +50,7 @@ void LessonProgress::store() const {
     }
     QSettings settings;
     settings.setValue(m_key + "/met", met);
+    settings.setValue(m_textKey + "/count", met.size());
     settings.setValue(m_key + "/step", static_cast<uint>(m_step));
 }
 

@@ -13,6 +13,9 @@ public:
     /// `design` must have a lesson.
     explicit LessonProgress(const Design& design);
 
+    /// For a design as its file has it, before its data has filled in the defaults.
+    static std::size_t lastMetCount(const Design& design);
+
     [[nodiscard]] std::size_t step() const { return m_step; }
     void setStep(std::size_t step);
 
@@ -32,6 +35,7 @@ private:
     void store() const;
 
     QString m_key;
+    QString m_textKey;
     std::map<std::size_t, Goal> m_goals;
     std::size_t m_step = 0;
     std::set<std::size_t> m_met;

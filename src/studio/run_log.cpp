@@ -6,9 +6,12 @@
 
 namespace epochscope::studio {
 
-void RunLog::setProject(const Path& project) {
-    if (std::exchange(m_project, project) != project) {
+void RunLog::setProject(const Path& project, std::optional<std::int64_t> shift) {
+    if (std::exchange(m_project, project) != project && !shift) {
         m_places.clear();
+    }
+    for (auto& [run, place] : m_places) {
+        place.number += shift.value_or(0);
     }
 }
 

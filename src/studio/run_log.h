@@ -16,8 +16,9 @@ public:
 
     explicit RunLog(Outlets outlets) : m_outlets(std::move(outlets)) {}
 
-    /// Empty keeps nothing. No session may be attached.
-    void setProject(const Path& project);
+    /// Empty keeps nothing. No session may be attached. With `shift` it has the same runs, under higher
+    /// numbers.
+    void setProject(const Path& project, std::optional<std::int64_t> shift);
     /// Null for a start from first weights, which is also what is left if the old run is not there any more.
     [[nodiscard]] std::shared_ptr<const SavedRun> fetch(const Origin& origin, const Opened& opened) const;
     [[nodiscard]] bool knows(std::uint64_t run) const { return m_places.contains(run); }

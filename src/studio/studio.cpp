@@ -276,6 +276,7 @@ void Studio::restart(Origin origin, std::shared_ptr<const SavedRun> from) {
         wishes.run = ++m_run;
         wishes.origin = origin;
         wishes.project = m_project;
+        wishes.moved = m_moved;
         wishes.rewind.reset();
         wishes.opened = std::make_shared<Opened>(Opened{design(), dataset(), std::move(from)});
         wishes.settings = design().training;

@@ -89,11 +89,15 @@ public:
     void keepUnsavedDesign();
     /// Where the runs are kept: the project that was opened, or a file among the unsaved. Empty in a lesson.
     [[nodiscard]] const Path& project() const { return m_project; }
+    /// Grows with everything that is asked of the run.
+    [[nodiscard]] std::uint64_t wishCount() const { return m_trainer.wishCount(); }
     void saveRun(const Path& project);
     /// Calls `next` on this thread when the project has all of the current run.
     void onceKept(const std::function<void()>& next);
     /// Makes one of the project's runs the current one, as an undoable edit.
-    void openRun(const RunSummary& run);
+    void openRun(const RunSummary& run, const std::function<void()>& then = [] {});
+    /// Goes on in a project that all runs were copied to, with `shift` added to their numbers.
+    void moveRuns(const Path& project, std::int64_t shift);
     /// Pauses, and shows the run as it was. Going on from there is a fork.
     void rewind(Rewind wanted);
     /// Whether the layers have grown from those of a trained run, whose weights they could take.
@@ -163,7 +167,8 @@ private:
     bool m_training = false; ///< Stays set when a run ends, so that an edit trains again.
 
     Path m_project;
-    Origin m_nextOrigin; ///< For the edit that is being made.
+    std::pair<Path, std::int64_t> m_moved; ///< As `Wishes` has it.
+    Origin m_nextOrigin;                   ///< For the edit that is being made.
     /// The last run that had learnt something when its layers were edited.
     struct Trained {
         std::uint64_t run = 0;

@@ -112,17 +112,31 @@ void Studio::onceKept(const std::function<void()>& next) {
     });
 }
 
-void Studio::openRun(const RunSummary& run) {
+void Studio::moveRuns(const Path& project, std::int64_t shift) {
+    const Path old = std::exchange(m_project, absolute(project));
+    m_moved = {m_project, shift};
+    restart({m_run});
+    announceDesign(false);
+    emit projectChanged();
+    onceKept([old] {
+        if (recoveryFiles().contains(qString(old))) {
+            remove(old);
+        }
+    });
+}
+
+void Studio::openRun(const RunSummary& run, const std::function<void()>& then) {
     const Design wanted = withEdits(run.design, run.history);
     const auto read = [source = wanted.data,
                        same = wanted.data == design().data ? dataset() : nullptr](const Progress& progress) {
         DataSource copy = source;
         return same ? nullptr : std::make_shared<const Dataset>(loadDataset(copy, progress));
     };
-    m_loader.start(read, [this, wanted, number = run.number](const auto& loaded) {
+    m_loader.start(read, [this, wanted, then, number = run.number](const auto& loaded) {
         m_training = false;
         m_nextOrigin = {.number = number};
         m_document.startAnew(tr("Open Run %1").arg(number), wanted, loaded);
+        then();
     });
 }
 

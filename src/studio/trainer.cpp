@@ -23,6 +23,7 @@ Trainer::~Trainer() {
 void Trainer::wish(const std::function<void(Wishes&)>& change) {
     const std::scoped_lock lock(m_mutex);
     change(m_wishes);
+    ++m_wishCount;
     m_wishesChanged = true;
     m_wake.notify_one();
 }

@@ -25,6 +25,8 @@ public:
     /// The worker sees the change between two bursts.
     void wish(const std::function<void(Wishes&)>& change);
 
+    [[nodiscard]] std::uint64_t wishCount() const { return m_wishCount; }
+
 signals:
     /// At most about 30 times a second. A snapshot that is overtaken while it waits is dropped.
     void published(const std::shared_ptr<const epochscope::studio::Snapshot>& snapshot);
@@ -45,6 +47,7 @@ private:
     bool m_closing = false;
     std::shared_ptr<const Snapshot> m_mailbox;
 
+    std::uint64_t m_wishCount = 0;
     QTimer m_rest;
     std::thread m_thread;
 };

@@ -20,7 +20,9 @@ struct Wishes {
     std::shared_ptr<const Opened>
         opened; ///< Within a run, only its drawn points and typed weights may change.
     Origin origin;
-    Path project;              ///< Where the run is kept. Empty in a lesson.
+    Path project; ///< Where the run is kept. Empty in a lesson.
+    /// The project that all runs were last copied to, and what that added to their numbers.
+    std::pair<Path, std::int64_t> moved;
     TrainingSettings settings; ///< For the live ones.
     std::optional<Device> device;
     bool training = false;

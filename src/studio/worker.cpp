@@ -57,7 +57,8 @@ void Worker::follow(Wishes wishes) {
     const Wishes before = std::exchange(m_wishes, std::move(wishes));
     if (m_wishes.run != before.run) {
         dropRun(before.training);
-        m_log.setProject(m_wishes.project);
+        const bool hasMoved = m_wishes.moved != before.moved && m_wishes.moved.first == m_wishes.project;
+        m_log.setProject(m_wishes.project, hasMoved ? std::optional(m_wishes.moved.second) : std::nullopt);
     }
     if (m_wishes.assignment != before.assignment) {
         m_assignment = m_wishes.assignment ? *m_wishes.assignment : Assignment();

@@ -70,6 +70,12 @@ std::optional<Diagnosis> Doctor::examine() {
         }
     }
     found = found ? found : lookAtValidation();
+    // Going back to the best weights has cured overfitting, so those are what must beat a baseline.
+    if (const auto beaten = found && found->ailment == Ailment::Overfitting && m_run.keptStep()
+                                ? lookAtBaselines()
+                                : std::nullopt) {
+        return beaten;
+    }
     found = found || !isPoor || !m_run.isOver() ? found : lookAtSize(shareLeft);
     return found || !m_run.isOver() ? found : lookAtBaselines();
 }
@@ -134,21 +140,25 @@ std::optional<Diagnosis> Doctor::lookAtSwings() const {
 std::optional<Diagnosis> Doctor::lookAtGradients(const Census& census) const {
     const LayerCensus& largest = *std::ranges::max_element(census.layers, {}, &LayerCensus::gradientSize);
     const LayerCensus& first = census.layers.front();
+    const std::string name =
+        &largest == &census.layers.back() ? "the output layer" : fmt::format("layer {}", largest.layer + 1);
     std::optional<Diagnosis> found;
     if (largest.gradientSize > 30 && m_run.settings().clip == 0) {
         found = diagnosis(
             Ailment::ExplodingGradients,
-            fmt::format("The gradients explode: in layer {} they are about {:.2g}, where 1 is already large.",
-                        largest.layer + 1, largest.gradientSize),
+            fmt::format("The gradients explode: in {} they are about {:.2g}, where 1 is already large.", name,
+                        largest.gradientSize),
             "Clip, and start automatically");
         found->training.clip = 1;
     } else if (census.layers.size() > 3 && first.gradientSize > 0 &&
                first.gradientSize * 300 < largest.gradientSize) {
-        found = diagnosis(Ailment::VanishingGradients,
-                          fmt::format("The gradients vanish: those of the first layer are {:.2g} times "
-                                      "smaller than those of layer {}, so it hardly learns.",
-                                      largest.gradientSize / first.gradientSize, largest.layer + 1),
-                          "Use leaky ReLU");
+        const double ratio = largest.gradientSize / first.gradientSize;
+        found = diagnosis(
+            Ailment::VanishingGradients,
+            fmt::format("The gradients vanish: those of the first layer are {} times smaller than those of "
+                        "{}, so it hardly learns.",
+                        ratio < 1e6 ? fmt::format("{:.0f}", inTwoDigits(ratio)) : "over a million", name),
+            "Use leaky ReLU");
         setActivations(found->hidden, Activation::LeakyRelu);
     }
     if (found) {

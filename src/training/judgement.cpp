@@ -121,6 +121,10 @@ void judgeClasses(const Run& run, const DeviceSamples& data, const std::vector<s
     for (std::size_t i = 0; i < shown.size(); ++i) {
         addClassCurves(names[shown[i]], claims[i], roc, precision);
     }
+    // Of two classes only the second is drawn, in the colour that it has elsewhere.
+    if (count == 2 && !roc.series.empty()) {
+        roc.series.front().color = precision.series.front().color = shown.front();
+    }
     roc.series.push_back({{}, Guide, {{0, 0}, {1, 1}}});
     judgement.curves = {roc, precision, calibrationOf(count == 2 ? claims[0] : ofAnswers, count > 2)};
 }

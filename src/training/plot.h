@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ struct Series {
     std::string name;
     Style style = Style::Line;
     std::vector<std::array<double, 2>> points = {};
+    std::optional<std::size_t> color = {}; ///< If it is not the next in turn.
 
     /// A guide is grey, so that the others keep their colours from plot to plot.
     [[nodiscard]] bool takesColor() const { return style != Style::Guide && !name.empty(); }

@@ -33,10 +33,11 @@ public:
         return std::clamp((positionOf(value) - low) / (m_high + margin - low), 0.0, 1.0);
     }
 
-    [[nodiscard]] std::vector<double> ticks() const {
+    [[nodiscard]] std::vector<double> ticks(double lines) const {
         if (!m_isLogarithmic) {
             const double low = m_startsAtZero ? 0 : m_low;
-            auto round = m_high > low ? roundTicks(low, m_high, 5) : std::vector{low};
+            auto round = m_high > low ? roundTicks(low, m_high, std::clamp(static_cast<int>(lines), 5, 10))
+                                      : std::vector{low};
             std::erase_if(round, [&](double value) {
                 return shareOf(value) == 1 || (shareOf(value) == 0 && value != low);
             });
@@ -139,11 +140,12 @@ public:
         paintKey();
         write(takeLines(1.3), Qt::AlignLeft, m_plot.yName, m_colors.muted);
         m_area.adjust(3.6 * m_line, 0, -m_line / 2, -2.4 * m_line);
+        m_area.setHeight(std::min(m_area.height(), 1.25 * m_area.width()));
         const auto place = [&](double x, double y) {
             return QPointF(m_area.left() + across.shareOf(x) * m_area.width(),
                            m_area.bottom() - up.shareOf(y) * m_area.height());
         };
-        for (const double y : up.ticks()) {
+        for (const double y : up.ticks(m_area.height() / (3 * m_line))) {
             const QRectF row(m_area.left() - 4 * m_line, place(1, y).y() - m_line / 2, 3.7 * m_line, m_line);
             rule({m_area.left(), row.center().y(), m_area.right(), row.center().y()}, m_colors.grid);
             write(row, Qt::AlignRight, tickText(y), m_colors.muted);
@@ -153,7 +155,8 @@ public:
             write({place(static_cast<double>(i), 1).x() - room / 2, m_area.bottom() + 2, room, m_line},
                   Qt::AlignHCenter, m_plot.places[i], m_colors.muted);
         }
-        for (const double x : m_plot.places.empty() ? across.ticks() : std::vector<double>()) {
+        for (const double x :
+             m_plot.places.empty() ? across.ticks(m_area.width() / (5 * m_line)) : std::vector<double>()) {
             const QRectF below(place(x, 1).x() - 3 * m_line, m_area.bottom() + 2, 6 * m_line, m_line);
             rule({below.center().x(), m_area.top(), below.center().x(), m_area.bottom()}, m_colors.grid);
             write(below, Qt::AlignHCenter, tickText(x), m_colors.muted);
@@ -212,19 +215,21 @@ private:
 
         const auto index = static_cast<std::size_t>(std::count_if(
             m_plot.series.data(), &series, [](const Series& other) { return other.takesColor(); }));
-        const QColor color = isGuide ? m_colors.muted : m_colors.series[index % m_colors.series.size()];
+        const QColor color =
+            isGuide ? m_colors.muted : m_colors.series[series.color.value_or(index) % m_colors.series.size()];
         if (series.style == Series::Style::Cloud) {
+            const double size = m_line / (points.size() > 400 ? 6 : 4);
             m_painter.setPen(Qt::NoPen);
             m_painter.setBrush(
                 QColor(color.red(), color.green(), color.blue(), points.size() > 400 ? 80 : 140));
             for (const QPointF point : points) {
-                m_painter.drawEllipse(point, m_line / 6, m_line / 6);
+                m_painter.drawEllipse(point, size, size);
             }
             return;
         }
         m_painter.setPen(QPen(color, isGuide ? 1.5 : 2.2, isGuide ? Qt::DashLine : Qt::SolidLine,
                               Qt::RoundCap, Qt::RoundJoin));
-        m_painter.drawPolyline(points);
+        m_painter.drawPolyline(series.style == Series::Style::Dot ? QPolygonF() : points);
         m_painter.setPen(m_colors.ground);
         m_painter.setBrush(color);
         const double radius = m_line * (series.style == Series::Style::Dot ? 0.4 : 0.26);

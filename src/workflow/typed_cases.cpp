@@ -10,7 +10,7 @@ namespace epochscope {
 Table typedCases(const Encoding& encoding, const std::vector<std::vector<std::string>>& cases) {
     Table table{true, std::vector<Column>(encoding.tableColumns), {}};
     for (const auto& texts : cases) {
-        table.lines.push_back(table.rows() + 1);
+        table.lines.push_back(0);
         for (std::size_t i = 0; i < texts.size(); ++i) {
             const std::string_view text = trimmed(texts[i]);
             const auto withPoint = NumberFormat{'.'}.read(text);

@@ -79,8 +79,22 @@ TEST_F(Sweeps, CallADifferenceWithinTheSpreadThat) {
     EXPECT_THAT(Comparison(sweep({{parseVariation("rate", "0.01,0")}})).verdict(), HasSubstr("luck"));
 }
 
+TEST_F(Sweeps, PlotASettingThatChangesTheSamplesButRankNoneAcrossIt) {
+    const auto runs = sweep({{parseVariation("noise", "0.9,0"), parseVariation("rate", "0.01,0")}});
+    const Comparison comparison(runs);
+    EXPECT_EQ(comparison.winner()->design.data.noise, 0);
+    EXPECT_THAT(comparison.verdict(), HasSubstr("other samples"));
+    const auto plots = effectsOf(comparison);
+    ASSERT_EQ(plots.size(), 2U);
+    EXPECT_EQ(plots[0].xName, "noise");
+    EXPECT_EQ(plots[0].series.front().points.size(), 4U);
+    EXPECT_EQ(plots[1].series.front().points.size(), 2U);
+}
+
 TEST_F(Sweeps, RefuseWhatMakesNoSenseBeforeWritingAnything) {
-    EXPECT_THAT([] { parseVariation("data-seed", "1,2"); }, isRefused("same samples"));
+    EXPECT_THAT([] { parseVariation("task", "regress"); }, isRefused("cannot be varied"));
+    EXPECT_THAT([&] { sweep({{parseVariation("data-seed", "1,2")}, 1, 0, 0, true}); },
+                isRefused("other samples"));
     EXPECT_THAT([] { parseVariation("rate", "fast"); }, isRefused("rate"));
     EXPECT_THAT([] { parseVariation("rate", " "); }, isRefused("No values"));
     EXPECT_THAT([&] { sweep({{parseVariation("rate", "0.1..1")}}); }, isRefused("at random"));

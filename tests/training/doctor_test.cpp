@@ -1,6 +1,7 @@
 #include "training/doctor.h"
 
 #include "support/sessions.h"
+#include "support/test_device.h"
 
 namespace epochscope::test {
 namespace {
@@ -75,8 +76,12 @@ TEST(Doctors, NameEachAilmentAndTheirRemedyHelps) {
 TEST(Doctors, StaySilentOnTheHealthyExamplesOverTenSeeds) {
     for (const auto& file : std::filesystem::directory_iterator(sourceFile("resources/examples"))) {
         Json design = readDesignFile(file);
-        // Those take minutes for ten seeds.
-        if (design["data"]["source"] == "fashion-mnist" || design["data"]["source"] == "airframes") {
+        // Ten seeds of these take a CPU minutes, and of the deepest, hours.
+        const bool isSlow =
+            design["data"]["source"] == "fashion-mnist" || design["data"]["source"] == "airframes";
+        const bool isSlowest = file.path().stem().string().ends_with("deep-convolutions");
+        if (device().type == DeviceType::Cpu &&
+            (isSlowest || (isSlow && !qEnvironmentVariableIsSet("LONG_TESTS")))) {
             continue;
         }
         Opened opened = openDesign(design, ignoreProgress);

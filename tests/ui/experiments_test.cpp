@@ -1,6 +1,7 @@
 #include "studio/experiments.h"
 
 #include "charts/live_chart.h"
+#include "driver/failing_driver.h"
 #include "runs/runs_cards.h"
 #include "studio/recovery.h"
 #include "support/programs.h"
@@ -13,6 +14,9 @@
 #include <QTableWidget>
 #include <QTreeWidget>
 
+#include <QApplication>
+#include <QLineEdit>
+#include <QMenu>
 #include <csignal>
 
 namespace epochscope::test {
@@ -27,7 +31,7 @@ protected:
             startExample(example);
         }
         studio.setPace(0);
-        EXPECT_TRUE(reaches(State::Finished));
+        EXPECT_TRUE(reaches(State::Finished)) << "step " << studio.snapshot().step << ": " << banner();
         return studio.snapshot().results.value().weightsSha256;
     }
     [[nodiscard]] bool lists(std::size_t count) const {
@@ -79,6 +83,57 @@ TEST_F(ExperimentsWindow, ADragOnTheChartRewindsAndTrainingOnForks) {
     EXPECT_EQ(studio.experiments().list()->runs[1].facts.parent, (Moment{1, forked}));
 }
 
+TEST_F(ExperimentsWindow, ALostDeviceKeepsTheRunAndTrainGoesOnToTheSameWeights) {
+    const std::string alone = trainToTheEnd("circles");
+    studio.setPace(100);
+    studio.setTraining(true);
+    ASSERT_TRUE(eventually([&] { return studio.snapshot().number == 2; }));
+    const long plenty = launchesBeforeFailure().exchange(0);
+    const bool hasFailed = reaches(State::Failed);
+    launchesBeforeFailure() = plenty;
+    ASSERT_TRUE(hasFailed);
+    EXPECT_THAT(banner(), HasSubstr("kept as it was last saved"));
+    press(Qt::Key_F5);
+    EXPECT_EQ(trainToTheEnd(), alone);
+    EXPECT_EQ(studio.snapshot().number, 2);
+}
+
+TEST_F(ExperimentsWindow, SavingAllRunsMakesThatTheProjectAndUndoStillFindsThem) {
+    const std::string first = trainToTheEnd("circles");
+    studio.saveRun(scratch / "p.epochscope");
+    const Path unsaved = studio.project();
+    studio.changeLayers("edit", {{3}});
+    const std::string second = trainToTheEnd();
+    studio.experiments().saveAllRuns(scratch / "p.epochscope");
+    ASSERT_TRUE(eventually([&] { return !exists(unsaved); }));
+    EXPECT_EQ(trainToTheEnd(), second);
+    press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_EQ(trainToTheEnd(), first);
+    EXPECT_EQ(studio.snapshot().number, 2);
+    studio.changeLayers("edit", {{4}});
+    studio.setTraining(true);
+    trainToTheEnd();
+    EXPECT_TRUE(eventually([&] { return countRuns(scratch / "p.epochscope") == 4; }));
+}
+
+TEST_F(ExperimentsWindow, ExportsEachFormatThroughItsDialog) {
+    trainToTheEnd("circles");
+    const auto menus = window.findChildren<QMenu*>();
+    const auto actions = (*std::ranges::find(menus, "E&xport the model", &QMenu::title))->actions();
+    for (qsizetype format = 0; const char* made : {"m.onnx", "m.h", "m/train.py", "m.safetensors"}) {
+        QTimer::singleShot(0, [&] {
+            auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+            dialog->findChild<QLineEdit*>("fileNameEdit")
+                ->setText(qString(scratch / (format == 4 ? "m.safetensors" : "m")));
+            dialog->accept();
+        });
+        actions.at(format++)->trigger();
+        EXPECT_TRUE(eventually([&] { return exists(scratch / made) && banner().starts_with("Saved"); }))
+            << made;
+        EXPECT_EQ(banner().find("your training data") != std::string::npos, format == 3);
+    }
+}
+
 TEST_F(ExperimentsWindow, AWiderLayerKeepsWhatWasLearnt) {
     trainToTheEnd("circles");
     const double loss = studio.snapshot().history.points.back().training.loss;
@@ -110,14 +165,14 @@ TEST_F(ExperimentsWindow, ASweepFillsTheTableAndTheChartsAndOpensItsWinner) {
                studio.experiments().unfinishedSweep() == 0;
     }));
     EXPECT_EQ(studio.snapshot().number, openRun(studio.project()).number);
-    EXPECT_EQ(table.headerItem()->text(3), "rate");
+    EXPECT_EQ(table.headerItem()->text(4), "Rate");
     const auto& overlays = find<ui::LiveChart>("errorChart").curves().overlays;
     ASSERT_EQ(overlays.size(), 3U);
     EXPECT_FALSE(overlays[0].low.isEmpty());
     table.topLevelItem(0)->setCheckState(0, Qt::Unchecked);
     EXPECT_EQ(overlays.size(), 2U);
-    table.sortByColumn(3, Qt::DescendingOrder);
-    EXPECT_GT(table.topLevelItem(0)->text(3).toDouble(), table.topLevelItem(2)->text(3).toDouble());
+    table.sortByColumn(4, Qt::DescendingOrder);
+    EXPECT_GT(table.topLevelItem(0)->text(4).toDouble(), table.topLevelItem(2)->text(4).toDouble());
 
     click("findRate");
     ASSERT_TRUE(eventually([&] { return find("useRate").isVisible(); }));

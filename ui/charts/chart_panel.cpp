@@ -99,6 +99,11 @@ void ChartPanel::addSwitches() {
     }
 }
 
+void ChartPanel::resizeEvent(QResizeEvent*) {
+    // The values in the heading matter more.
+    m_along->setVisible(width() > 25 * fontMetrics().height() || along() != studio::Along::Epochs);
+}
+
 void ChartPanel::showEvent(QShowEvent*) {
     display();
 }
@@ -127,7 +132,9 @@ void ChartPanel::display() {
          isPercent ? Scale::Percent : (m_logarithmic->isChecked() ? Scale::Logarithmic : Scale::Plain),
          byEpoch ? m_studio.design().training.epochs : 0.0, !m_studio.project().empty()});
     const auto latest = [&](const QList<QPointF>& points) {
-        return points.isEmpty() ? QString("–") : m_chart->textOf(points.back().y());
+        const auto kept = std::ranges::find(points, m_chart->curves().keptAt, &QPointF::x);
+        return points.isEmpty() ? QString("–")
+                                : m_chart->textOf((kept != points.end() ? *kept : points.back()).y());
     };
     m_training->setText(tr("train %1").arg(latest(m_chart->curves().training)));
     for (QWidget* key : {m_validationSwatch, static_cast<QWidget*>(m_validation)}) {

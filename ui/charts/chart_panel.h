@@ -19,6 +19,7 @@ public:
     void saveTable(const QString& file);
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:

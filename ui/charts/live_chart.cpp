@@ -183,8 +183,10 @@ void LiveChart::drawForeground(QPainter* painter, const QRectF&) {
     }
     for (const auto& [points, color] :
          {std::pair(&m_data.training, theme().positive), std::pair(&m_data.validation, theme().negative)}) {
-        if (!points->isEmpty() && area.adjusted(-1, -1, 1, 1).contains(placeOf(points->back()))) {
-            paintDot(*painter, placeOf(points->back()), 3.5, color, false);
+        const QPointF* current =
+            points->isEmpty() ? nullptr : nearest(*points, m_data.keptAt.value_or(points->back().x()));
+        if (current != nullptr && area.adjusted(-1, -1, 1, 1).contains(placeOf(*current))) {
+            paintDot(*painter, placeOf(*current), 3.5, color, false);
         }
     }
     if (m_pointer && m_dragStart && !m_dragRewinds) {

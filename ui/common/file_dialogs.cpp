@@ -28,8 +28,8 @@ QString run(QFileDialog& dialog, const QString& name) {
 
 } // namespace
 
-QString askOpenFile(QWidget* parent) {
-    QFileDialog dialog(parent, QObject::tr("Open data, a design or a project"));
+QString askOpenFile(QWidget* parent, const QString& title) {
+    QFileDialog dialog(parent, title);
     dialog.setFileMode(QFileDialog::ExistingFile);
     return run(dialog, {});
 }
@@ -50,6 +50,9 @@ QString askSaveFile(QWidget* parent, const QString& title, const QString& name, 
                        suffix.isEmpty() ? QString() : QString("%1 (*.%2)").arg(kind, suffix));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
+    if (suffix.isEmpty()) {
+        dialog.setLabelText(QFileDialog::FileName, QObject::tr("New folder:"));
+    }
     dialog.setOption(QFileDialog::DontConfirmOverwrite, adds);
     return run(dialog, studio::fileNameFor(name) + (suffix.isEmpty() ? "" : ".") + suffix);
 }

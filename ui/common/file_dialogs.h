@@ -5,12 +5,13 @@
 // They start in the folder last used, and return nothing if the user cancels.
 namespace epochscope::ui {
 
-QString askOpenFile(QWidget* parent);
+QString askOpenFile(QWidget* parent, const QString& title);
 QString askOpenFolder(QWidget* parent);
 /// The first local file or folder that is being dropped, if any.
 QString droppedFile(const QDropEvent& event);
 
-/// `adds` is for a file that is added to, so that nobody is asked about replacing it.
+/// Without a suffix it asks for a new folder. `adds` is for a file that is added to, so that nobody is asked
+/// about replacing it.
 QString askSaveFile(QWidget* parent, const QString& title, const QString& name, const QString& suffix,
                     const QString& kind, bool adds = false);
 

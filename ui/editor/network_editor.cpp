@@ -37,7 +37,7 @@ QWidget* inColumn(QWidget* content, int width) {
 
 int headerWidth(const QWidget& widget) {
     return widget.fontMetrics().horizontalAdvance(translated(describe(Activation::LeakyRelu).label)) +
-           static_cast<int>((space::wide + space::loose) * theme().zoom);
+           static_cast<int>((space::wide + space::loose + space::normal) * theme().zoom);
 }
 
 } // namespace

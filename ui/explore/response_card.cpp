@@ -82,12 +82,14 @@ private:
     QWidget* addSlider(QGridLayout& grid, int row, const Feature& feature, std::size_t input) {
         auto* slider = new QSlider(Qt::Horizontal);
         QLabel* value = plainLabel({}, "muted");
-        value->setFixedWidth(fontMetrics().height() * 3);
+        value->setFixedWidth(fontMetrics().horizontalAdvance(valueText(-0.00888)));
         slider->setRange(0, notches);
-        slider->setValue(static_cast<int>(notches * (feature.mean - valueAt(feature, 0)) /
-                                          std::max(valueAt(feature, 1) - valueAt(feature, 0), 1e-300)));
+        slider->setValue(qRound((notches * (feature.mean - valueAt(feature, 0)) /
+                                 std::max(valueAt(feature, 1) - valueAt(feature, 0), 1e-300))));
+        const bool isWhole = studio::isWhole(*m_studio.dataset(), feature);
         const auto follow = [=, this](int notch) {
-            const double number = valueAt(feature, 1.0 * notch / notches);
+            const double exact = valueAt(feature, 1.0 * notch / notches);
+            const double number = isWhole ? std::round(exact) : exact;
             m_texts[input] = QString::number(number, 'g', 17).toStdString();
             value->setText(valueText(number));
             askSoon();

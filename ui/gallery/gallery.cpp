@@ -112,12 +112,10 @@ QWidget* Gallery::createTiles(const QString& shelf) {
 
 void Gallery::showProgress() {
     for (const auto& [tile, design] : m_lessons) {
-        const studio::LessonProgress progress(design);
-        tile->setBadge(progress.metCount() == 0
-                           ? QString()
-                           : (progress.metCount() == progress.goalCount()
-                                  ? tr("✓ Done")
-                                  : tr("%1 of %2 goals").arg(progress.metCount()).arg(progress.goalCount())));
+        const std::size_t met = studio::LessonProgress::lastMetCount(design);
+        const std::size_t goals = studio::LessonProgress(design).goalCount();
+        tile->setBadge(met == 0 ? QString()
+                                : (met == goals ? tr("✓ Done") : tr("%1 of %2 goals").arg(met).arg(goals)));
     }
 }
 
@@ -147,7 +145,7 @@ void Gallery::paintImagesWhenLoaded(const std::vector<std::pair<GalleryTile*, st
     });
 }
 
-void Gallery::showRecent(const QStringList& files) {
+void Gallery::showRecent(const QStringList& files, const QString& openTitle) {
     while (const QLayoutItem* item = m_recent->takeAt(0)) {
         if (item->widget() != nullptr) {
             item->widget()->hide();
@@ -155,14 +153,25 @@ void Gallery::showRecent(const QStringList& files) {
         }
         delete item;
     }
-    if (files.isEmpty()) {
-        return;
-    }
     m_recent->setSpacing(space::normal);
-    m_recent->addWidget(plainLabel(tr("Recent"), "muted"));
+    const auto shortened = [this](const QString& text) {
+        return fontMetrics().elidedText(text, Qt::ElideRight, fontMetrics().height() * 9);
+    };
+    if (!openTitle.isEmpty()) {
+        auto* back = new QPushButton(icon("left", &Theme::onAccent),
+                                     tr("Back to %1").arg(shortened(openTitle).replace('&', "&&")));
+        back->setObjectName("backToWork");
+        back->setProperty("primary", true);
+        back->setShortcut(Qt::Key_Escape);
+        explain(back, back->text(), tr("Your work is still open. (Esc)"));
+        connect(back, &QPushButton::clicked, this, &Gallery::workWanted);
+        m_recent->addWidget(back);
+    }
+    if (!files.isEmpty()) {
+        m_recent->addWidget(plainLabel(tr("Recent"), "muted"));
+    }
     for (const QString& file : files) {
-        const QString name =
-            fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideRight, fontMetrics().height() * 11);
+        const QString name = shortened(QFileInfo(file).fileName());
         auto* button = new QPushButton(icon("file", &Theme::muted), QString(name).replace('&', "&&"));
         explain(button, name, file);
         connect(button, &QPushButton::clicked, this, [this, file] { emit recentChosen(file); });

@@ -19,7 +19,8 @@ class Gallery : public QScrollArea {
 public:
     Gallery();
 
-    void showRecent(const QStringList& files);
+    /// `openTitle` is that of the work that is open, if any.
+    void showRecent(const QStringList& files, const QString& openTitle);
 
     /// How many of each lesson's goals are met.
     void showProgress();
@@ -29,6 +30,7 @@ signals:
     void recentChosen(const QString& file);
     void fileWanted();
     void labWanted();
+    void workWanted();
 
 private:
     QLayout* createHeading();

@@ -24,7 +24,7 @@ SampleCard::SampleCard(studio::Studio& studio) : ViewCard(studio, View::Sample) 
     add("left", tr("Previous sample"), tr("Show the previous sample."), [this] { move(-1); });
     add("right", tr("Next sample"), tr("Show the next sample."), [this] { move(1); });
     add("clear", tr("Blank pad"), tr("Wipe the picture, to draw your own."), [this] { wipe(); });
-    m_answer->setMinimumSize(fontMetrics().height() * 9, 0);
+    m_answer->setMinimumSize(fontMetrics().height() * 12, 0);
     m_answer->setObjectName("padAnswer");
     auto* row = new QHBoxLayout;
     row->setSpacing(space::loose);

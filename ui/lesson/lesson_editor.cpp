@@ -5,7 +5,9 @@
 #include "workflow/lesson_making.h"
 
 #include <QDialogButtonBox>
+#include <QListView>
 #include <QMenu>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QScrollArea>
 
@@ -61,6 +63,24 @@ LessonEditor::LessonEditor(studio::Studio& studio, const studio::Views& views, Q
     }
     resize(fontMetrics().height() * 68, fontMetrics().height() * 37);
     listSteps(0);
+    m_untouched = m_lesson;
+}
+
+void LessonEditor::reject() {
+    if (m_lesson == m_untouched) {
+        QDialog::reject();
+        return;
+    }
+    auto* question =
+        new QMessageBox(QMessageBox::NoIcon, windowTitle(), tr("The lesson is not saved. Discard it?"),
+                        QMessageBox::Discard | QMessageBox::Cancel, this);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    connect(question, &QDialog::finished, this, [this](int button) {
+        if (button == QMessageBox::Discard) {
+            QDialog::reject();
+        }
+    });
+    question->open();
 }
 
 QLayout* LessonEditor::createStepList() {
@@ -135,6 +155,11 @@ void LessonEditor::addCondition(QGridLayout& grid) {
     const Condition& condition = m_conditions.emplace_back(
         Condition{new ChoiceBox(choicesOf(Measure{})), new ChoiceBox, new LimitBox});
     condition.measure->insertItem(0, tr("(nothing)"));
+    for (int measure = 1; measure < condition.measure->count(); ++measure) {
+        const bool isOfHopfield = static_cast<Measure>(measure - 1) >= Measure::Patterns;
+        qobject_cast<QListView*>(condition.measure->view())
+            ->setRowHidden(measure, isOfHopfield != m_studio.design().hopfield.has_value());
+    }
     condition.side->addItems({tr("at least"), tr("at most")});
     condition.limit->setDecimals(4);
     int column = 0;
@@ -170,6 +195,9 @@ QLayout* LessonEditor::createControls() {
     grid->setContentsMargins(0, 0, space::tight, 0);
     grid->setVerticalSpacing(2);
     for (const Choice& control : m_studio.dataset() ? lessonControls() : std::vector<Choice>()) {
+        if (isForImages(control.name) && !m_studio.dataset()->encoding.inputShape().isImage()) {
+            continue;
+        }
         auto* box = new ChoiceBox;
         box->addItems({tr("Hidden"), tr("Locked"), tr("Open")});
         box->setObjectName(QString("access-") + control.name);
@@ -301,6 +329,7 @@ void LessonEditor::saveAs(const QString& file) {
     }
     try {
         Design design = m_studio.design();
+        design.about = design.lesson ? design.about : ""; // An example's own words may not suit the lesson.
         design.title = m_name->text().toStdString();
         design.weights = m_keepsWeights->isChecked() ? m_studio.currentWeights() : design.weights;
         m_lesson.helps = m_helps->isChecked();

@@ -23,6 +23,9 @@ public:
     /// Shows what is wrong instead, if anything is.
     void saveAs(const QString& file);
 
+    /// Asks first, if anything would be lost.
+    void reject() override;
+
 signals:
     void saved(const QString& file);
 
@@ -46,6 +49,7 @@ private:
 
     studio::Studio& m_studio;
     Lesson m_lesson;
+    Lesson m_untouched;
     std::vector<View> m_views;
     bool m_isShowing = false; ///< So that filling the fields is not taken for typing.
     QLineEdit* m_name = new QLineEdit;

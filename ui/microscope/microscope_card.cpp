@@ -26,6 +26,7 @@ MicroscopeCard::MicroscopeCard(studio::Studio& studio)
     m_table->setCornerButtonEnabled(false);
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_table->horizontalHeader()->setMaximumSectionSize(fontMetrics().height() * 8);
     m_table->horizontalHeader()->setFont(smallFont());
     m_table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + space::normal);
@@ -38,8 +39,8 @@ MicroscopeCard::MicroscopeCard(studio::Studio& studio)
             tr("Click any number, or use the arrow keys, to see its formula below."));
     auto* middle = new QHBoxLayout;
     middle->setSpacing(space::wide);
-    middle->addWidget(m_diagram, 9);
-    middle->addWidget(m_table, 10);
+    middle->addWidget(m_diagram, 1);
+    middle->addWidget(m_table, 1);
     body().addLayout(createStepper());
     body().addLayout(middle, 1);
     body().addWidget(createFormula());

@@ -6,6 +6,8 @@
 
 #include <QMouseEvent>
 
+#include <ranges>
+
 namespace epochscope::ui {
 
 using studio::Figure;
@@ -35,7 +37,27 @@ void StepDiagram::display(std::shared_ptr<const studio::Microscope> scope, std::
     m_scope = std::move(scope);
     m_stage = stage;
     m_chosen = chosen;
+    fitFont();
     update();
+}
+
+void StepDiagram::resizeEvent(QResizeEvent*) {
+    fitFont();
+}
+
+void StepDiagram::fitFont() {
+    if (!m_scope) {
+        return;
+    }
+    const auto& tensors = m_scope->trace().tensors;
+    const auto tallest = std::ranges::max(
+        tensors | std::views::transform([](const TensorReading& tensor) { return tensor.values.size(); }));
+    QFont fitted = smallFont();
+    const double line = QFontMetrics(fitted).height();
+    const double room = std::min(width() / (8.5 * line * static_cast<double>(tensors.size())),
+                                 height() / (line * (3.6 * static_cast<double>(tallest) + 2)));
+    fitted.setPointSizeF(fitted.pointSizeF() * std::clamp(room, 1.0, 1.8));
+    setFont(fitted);
 }
 
 std::size_t StepDiagram::activeTensor() const {
@@ -134,9 +156,9 @@ void StepDiagram::paintLinks(QPainter& painter, const Strip& from, const Strip& 
             const double weight = trace.before.weights[node.weightAt(from.first + i, to.first + j)];
             const QLineF link({from.boxes[i].right(), from.boxes[i].center().y()},
                               {to.boxes[j].left(), to.boxes[j].center().y()});
-            painter.setPen(
-                QPen(withAlpha(weight < 0 ? theme().negative : theme().positive, isUsed ? 0.95 : 0.28),
-                     (isUsed ? 2.4 : 1) * theme().zoom));
+            painter.setPen(QPen(withAlpha(weight < 0 ? theme().negative : theme().positive,
+                                          isUsed ? 0.95 : (showsAll ? 0.6 : 0.3)),
+                                (isUsed ? 2.8 : (showsAll ? 1.6 : 1)) * theme().zoom));
             painter.drawLine(link);
             if ((isUsed || showsAll) && link.dx() > 3.4 * fontMetrics().height()) {
                 labels.emplace_back(link.pointAt(labelPlace), weight, isUsed);
@@ -177,12 +199,21 @@ void StepDiagram::paintStrip(QPainter& painter, const Strip& strip) const {
         const std::size_t index = strip.first + k;
         const bool isChosen = isActive && index == focus().first && m_chosen.figure != Figure::Loss;
         QRectF box = strip.boxes[k];
-        painter.setPen(QPen(isActive ? theme().accent : theme().border, isChosen ? 2.2 : 1));
+        painter.setPen(QPen(isActive ? theme().accent : withAlpha(theme().muted, 0.6), isChosen ? 2.2 : 1));
         painter.setBrush(hasValue ? mix(theme().field,
                                         reading.values[index] < 0 ? theme().negative : theme().positive,
                                         0.25 * std::min(std::abs(reading.values[index]), 1.0F))
                                   : theme().card);
         painter.drawRoundedRect(box, space::normal, space::normal);
+        const Node* node = strip.tensor > 0 ? &trace.nodes[strip.tensor - 1] : nullptr;
+        const bool hasRoomBelow = strip.boxes.size() == strip.count &&
+                                  (strip.count == 1 || strip.boxes[1].top() - strip.boxes[0].bottom() > line);
+        if (node != nullptr && node->kind == NodeKind::Dense && node->hasBias && hasRoomBelow) {
+            paintLabel(
+                painter, {box.left(), box.bottom(), box.width(), line}, Qt::AlignHCenter,
+                tr("bias %1").arg(shortText(trace.before.weights[node->weightAt(node->fanIn(), index)], 2)),
+                theme().muted);
+        }
         if (hasValue) {
             paintLabel(painter, hasDelta ? takeTop(box, box.height() / 2).translated(0, 1) : box,
                        Qt::AlignHCenter, shortText(reading.values[index], 3), theme().text);

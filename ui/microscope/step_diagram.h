@@ -17,6 +17,7 @@ public:
     void display(std::shared_ptr<const studio::Microscope> scope, std::size_t stage, studio::Cell chosen);
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
 
@@ -34,6 +35,8 @@ private:
     /// The value, in the active tensor and in the one before it, that the chosen number is about.
     [[nodiscard]] std::pair<std::size_t, std::optional<std::size_t>> focus() const;
     [[nodiscard]] bool hasPassed(studio::Figure figure, std::size_t tensor) const;
+    /// A small network grows to fill the room.
+    void fitFont();
     void paintLinks(QPainter& painter, const Strip& from, const Strip& to) const;
     void paintStrip(QPainter& painter, const Strip& strip) const;
 

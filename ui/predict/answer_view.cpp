@@ -4,6 +4,8 @@
 #include "common/number_text.h"
 #include "common/theme.h"
 
+#include <ranges>
+
 namespace epochscope::ui {
 
 AnswerView::AnswerView() {
@@ -24,17 +26,37 @@ void AnswerView::display(const studio::Prediction& prediction,
     constexpr std::size_t mostLines = 6;
     clear();
     const Encoding& encoding = prediction.trainedOn->encoding;
-    m_picture = sampleImage(prediction.asked->samples, encoding.imageShape, 0);
+    const std::size_t rows = std::max(prediction.asked->samples.rows, 1U);
+    const std::size_t outputs = prediction.answers.size() / rows;
+    const auto answersOf = [&](std::size_t row) {
+        return std::span(prediction.answers).subspan(row * outputs, outputs);
+    };
+    if (rows == 1) {
+        m_picture = sampleImage(prediction.asked->samples, encoding.imageShape, 0);
+    }
     if (encoding.classifies()) {
-        for (const double probability : probabilitiesOf(prediction.answers)) {
-            m_lines.push_back({nameOfClass(m_lines.size()), percentText(100 * probability), probability});
+        auto shares =
+            rows == 1 ? probabilitiesOf(answersOf(0)) : std::vector<double>(encoding.classes.size());
+        for (std::size_t row = 0; rows > 1 && row < rows; ++row) {
+            const auto probabilities = probabilitiesOf(answersOf(row));
+            ++shares[std::ranges::max_element(probabilities) - probabilities.begin()];
+        }
+        for (const double share : shares) {
+            m_lines.push_back({nameOfClass(m_lines.size()),
+                               rows == 1 ? percentText(100 * share) : countText(std::llround(share)),
+                               share / static_cast<double>(rows)});
         }
         std::ranges::stable_sort(m_lines, std::greater{}, &Line::share);
     }
-    for (std::size_t i = 0; !encoding.classifies() && i < encoding.targets.size(); ++i) {
-        m_lines.push_back({QString::fromStdString(encoding.targets[i].name).simplified(),
-                           valueText(encoding.targets[i].decode(prediction.answers[i]), 6),
-                           {}});
+    for (std::size_t i = 0; !encoding.classifies() && i < std::min(encoding.targets.size(), mostLines); ++i) {
+        const auto [least, most] = std::ranges::minmax(
+            std::views::iota(std::size_t{0}, rows) | std::views::transform([&](std::size_t row) {
+                return encoding.targets[i].decode(answersOf(row)[i]);
+            }));
+        m_lines.push_back(
+            {QString::fromStdString(encoding.targets[i].name).simplified(),
+             rows == 1 ? valueText(least, 6) : tr("%1 to %2").arg(valueText(least, 4), valueText(most, 4)),
+             {}});
     }
     m_lines.resize(std::min(m_lines.size(), mostLines));
     setAccessibleDescription(m_lines.front().name + ' ' + m_lines.front().value);

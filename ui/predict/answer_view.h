@@ -20,6 +20,7 @@ public:
 
     AnswerView();
 
+    /// Of many samples it shows how many get each class, or the range of each quantity.
     void display(const studio::Prediction& prediction,
                  const std::function<QString(std::size_t)>& nameOfClass);
     void clear();

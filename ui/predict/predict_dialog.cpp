@@ -18,7 +18,10 @@ namespace epochscope::ui {
 namespace {
 
 /// The mean, with the digits that its spread makes worth showing.
-QString typicalValue(const Feature& input) {
+QString typicalValue(const Dataset& dataset, const Feature& input) {
+    if (studio::isWhole(dataset, input)) {
+        return QString::number(std::round(input.mean), 'g', 15);
+    }
     const double digits = 3 + std::log10(std::max(std::abs(input.mean) / input.deviation, 1.0));
     return QString::number(input.mean, 'g', static_cast<int>(std::min(digits, 15.0)));
 }
@@ -39,13 +42,14 @@ PredictDialog::PredictDialog(studio::Studio& studio, QWidget* parent) : QDialog(
     auto* open = new QPushButton(icon("file"), tr("Predict a file…"));
     open->setToolTip(plainTip(tr(
         "A table with the same columns, or an image. You can also drop one here, or a folder of images.")));
-    for (QPushButton* button : {open, m_save}) {
+    for (QPushButton* button : {open, m_openFolder, m_save}) {
         button->setAutoDefault(false);
     }
 
     auto* question = new Card(tr("A case"));
     question->body().addWidget(m_form, 1);
     question->body().addWidget(open);
+    question->body().addWidget(m_openFolder);
     auto* answer = new Card(tr("What the network says"));
     answer->body().addWidget(m_answer, 1);
     answer->body().addWidget(m_remarks);
@@ -57,7 +61,9 @@ PredictDialog::PredictDialog(studio::Studio& studio, QWidget* parent) : QDialog(
     row->addWidget(answer, 1);
     resize(fontMetrics().height() * 52, fontMetrics().height() * 32);
 
-    connect(open, &QPushButton::clicked, this, [this] { predictFile(askOpenFile(this)); });
+    connect(open, &QPushButton::clicked, this,
+            [this] { predictFile(askOpenFile(this, tr("Predict a file"))); });
+    connect(m_openFolder, &QPushButton::clicked, this, [this] { predictFile(askOpenFolder(this)); });
     connect(m_save, &QPushButton::clicked, this, [this] {
         saveAs(askSaveFile(this, tr("Save the predictions"), tr("predictions"), "csv", tr("CSV files")));
     });
@@ -81,6 +87,7 @@ void PredictDialog::createFields() {
     constexpr std::size_t mostFields = 200;
     const Encoding& encoding = m_fieldsOf->encoding;
     m_texts.clear();
+    m_openFolder->setVisible(!encoding.imageShape.empty());
     m_answer->clear();
     m_save->hide();
     say({}, false);
@@ -102,7 +109,8 @@ void PredictDialog::createFields() {
         const QString name = QString::fromStdString(input.name).simplified();
         QWidget* editor = nullptr;
         if (input.categories.empty()) {
-            auto* field = new QLineEdit(input.type == ColumnType::Number ? typicalValue(input) : QString());
+            auto* field = new QLineEdit(input.type == ColumnType::Number ? typicalValue(*m_fieldsOf, input)
+                                                                         : QString());
             field->setPlaceholderText(input.type == ColumnType::Date ? tr("like 2024-12-31 or 18:30")
                                                                      : tr("unknown"));
             connect(field, &QLineEdit::textEdited, this, &PredictDialog::predictTyped);
@@ -159,13 +167,18 @@ void PredictDialog::display(const studio::Prediction& prediction, const QString&
         lines << tr("The network has not been trained yet, so this is a blind guess.");
     }
     const std::uint32_t rows = prediction.asked->samples.rows;
-    if (rows == 1) {
-        m_answer->display(prediction, [&](std::size_t label) {
-            return className(m_studio.design().data, prediction.trainedOn->encoding, label);
-        });
-    } else {
-        m_answer->clear();
-        lines << tr("%1 has %2 samples, and each has its prediction.")
+    const Encoding& encoding = prediction.trainedOn->encoding;
+    m_answer->display(prediction, [&](std::size_t label) {
+        const QString name = className(m_studio.design().data, encoding, label);
+        bool isNumber = false;
+        name.toDouble(&isNumber);
+        return isNumber && encoding.imageShape.empty()
+                   ? QString::fromStdString(encoding.targets.front().name).simplified() + ": " + name
+                   : name;
+    });
+    if (rows > 1) {
+        lines << (encoding.classifies() ? tr("How many of the %2 samples in %1 get each answer.")
+                                        : tr("The range of the answers for the %2 samples in %1."))
                      .arg(QFileInfo(file).fileName(), countText(rows));
     }
     constexpr std::size_t mostRemarks = 4;

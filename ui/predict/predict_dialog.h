@@ -38,6 +38,7 @@ private:
     std::vector<std::function<QString()>> m_texts; ///< For each input.
     AnswerView* m_answer = new AnswerView;
     QLabel* m_remarks = plainLabel();
+    QPushButton* m_openFolder = new QPushButton(tr("Predict a folder of images…"));
     QPushButton* m_save = new QPushButton(tr("Save as CSV…"));
     studio::Prediction m_ofFile;
 };

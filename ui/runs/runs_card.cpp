@@ -13,6 +13,19 @@ namespace {
 
 constexpr int sortRole = Qt::UserRole;
 
+/// A setting's name as the panels have it, or with a value that value's.
+QString labelOf(const std::string& key, const std::optional<std::string>& value = {}) {
+    const auto setting = std::ranges::find(variableSettings(), key, &SettingInfo::key);
+    const bool isKnown = setting != variableSettings().end();
+    if (!value) {
+        return isKnown ? translated(setting->label)
+                       : QString::fromStdString(key).replace(0, 1, QChar(key.front()).toUpper());
+    }
+    const Choices choices = isKnown ? setting->choices : Choices();
+    const auto choice = std::ranges::find(choices, *value, &Choice::name);
+    return choice != choices.end() ? translated(choice->label) : QString::fromStdString(*value);
+}
+
 /// A contender, or one of its runs. Numbers sort as numbers.
 class RunItem : public QTreeWidgetItem {
 public:
@@ -117,14 +130,13 @@ private:
 
     void open(QTreeWidgetItem* item) { m_studio.openRun(static_cast<RunItem*>(item)->run); }
 
-    static void addEnd(RunItem& item, const QString& state) {
+    static void addEnd(RunItem& item) {
         const RunSummary& run = item.run;
         const double epochs =
             static_cast<double>(run.history.points.empty() ? 0 : run.history.points.back().step) /
             static_cast<double>(run.facts.stepsInEpoch);
         item.add(tr("%1 epochs").arg(valueText(epochs, 4)), epochs);
         item.add(tr("%1 s").arg(valueText(run.bookmark.seconds, 2)), run.bookmark.seconds);
-        item.add(state);
     }
 
     [[nodiscard]] RunItem* itemOf(const Contender& contender, std::size_t rank) const {
@@ -142,10 +154,11 @@ private:
         const bool hasSpread = score && contender.counted.size() > 1;
         item->add(hasSpread ? textOf(score->low) + " – " + textOf(score->high) : QString(),
                   hasSpread ? score->high - score->low : HUGE_VAL);
+        item->add(QString::fromStdString(contender.troubles()));
         for (const std::string& key : m_list->comparison.keys()) {
-            item->add(QString::fromStdString(contender.settings.at(key)));
+            item->add(labelOf(key, contender.settings.at(key)));
         }
-        addEnd(*item, QString::fromStdString(contender.troubles()));
+        addEnd(*item);
         const auto color = m_experiments.colorOf(contender);
         item->setCheckState(0, color ? Qt::Checked : Qt::Unchecked);
         item->setToolTip(0, plainTip(tr("Tick it to draw its validation curve on the charts.")));
@@ -163,12 +176,13 @@ private:
             own->add(run->design.data.folds > 0
                          ? tr("fold %1, seed %2").arg(run->design.data.fold).arg(run->design.training.seed)
                          : tr("seed %1").arg(run->design.training.seed));
+            own->add(run->facts.status == RunStatus::Finished
+                         ? QString()
+                         : translated(describe(run->facts.status).label));
             for (std::size_t i = 0; i < m_list->comparison.keys().size(); ++i) {
                 own->add({});
             }
-            addEnd(*own, run->facts.status == RunStatus::Finished
-                             ? QString()
-                             : translated(describe(run->facts.status).label));
+            addEnd(*own);
             item->addChild(own);
         }
         return item;
@@ -193,9 +207,11 @@ private:
         m_table->clear();
         m_list = m_experiments.list();
 
-        QStringList names{tr("runs"), tr("validation"), tr("spread")};
-        std::ranges::transform(m_list->comparison.keys(), std::back_inserter(names), QString::fromStdString);
-        names << tr("trained") << tr("time") << QString();
+        QStringList names{tr("Runs"), tr("Validation"), tr("Spread"), tr("State")};
+        for (const std::string& key : m_list->comparison.keys()) {
+            names << labelOf(key);
+        }
+        names << tr("Trained") << tr("Time");
         m_table->setColumnCount(static_cast<int>(names.size()));
         m_table->setHeaderLabels(names);
         QList<QTreeWidgetItem*> items;
@@ -211,6 +227,9 @@ private:
         }
         m_table->setColumnHidden(2, std::ranges::all_of(items, [](const QTreeWidgetItem* item) {
                                      return item->childCount() == 0;
+                                 }));
+        m_table->setColumnHidden(3, std::ranges::all_of(items, [](const QTreeWidgetItem* item) {
+                                     return item->text(3).isEmpty();
                                  }));
         m_marked = -1;
         markCurrent();

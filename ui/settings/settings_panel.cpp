@@ -11,7 +11,7 @@
 
 namespace epochscope::ui {
 
-SettingsPanel::SettingsPanel(studio::Studio& studio) : m_studio(studio) {
+SettingsPanel::SettingsPanel(studio::Studio& studio, bool presents) : m_studio(studio), m_presents(presents) {
     auto* page = new QWidget;
     page->setObjectName("page");
     auto* column = new QVBoxLayout(page);
@@ -128,7 +128,14 @@ void SettingsPanel::restrictFields() {
     for (const auto& [form, card] : {std::pair(m_data, m_dataCard),
                                      {m_training, m_trainingCard},
                                      {m_augmentation, m_augmentationCard}}) {
-        form->restrict([this](const std::string& key) { return m_studio.accessTo(key); });
+        form->restrict([this](const std::string& key) {
+            // One of each row, so that they fit a narrow column.
+            static const std::set<std::string> presented{"source",    "noise", "rate",
+                                                         "optimizer", "batch", "l2"};
+            return m_presents && !m_studio.design().lesson && !presented.contains(key)
+                       ? Access::Hidden
+                       : m_studio.accessTo(key);
+        });
         card->setVisible(form->hasFields() && (form != m_augmentation || hasImages));
     }
     setMaximumHeight(m_studio.design().lesson ? fontMetrics().height() * 19 : QWIDGETSIZE_MAX);
@@ -173,7 +180,7 @@ void SettingsPanel::showData() {
         std::ssize(dataset.notes);
     m_summary->setText(partsText(dataset));
     m_review->setText(remarks == 0 ? tr("Review") : tr("Review (%1)").arg(remarks));
-    m_review->setVisible(isStoredApart(source.source) && !m_studio.design().lesson);
+    m_review->setVisible(isStoredApart(source.source) && !m_studio.design().lesson && !m_presents);
 }
 
 void SettingsPanel::showTraining() {

@@ -13,7 +13,8 @@ class SettingsPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit SettingsPanel(studio::Studio& studio);
+    /// For presenting outside a lesson, it has only the settings that a talk is likely to change.
+    SettingsPanel(studio::Studio& studio, bool presents);
 
     /// Returns false if the setting is not one of this panel's.
     bool showMistake(const QString& key, const QString& message);
@@ -44,6 +45,7 @@ private:
     void showPrecision();
 
     studio::Studio& m_studio;
+    bool m_presents;
     SettingsForm* m_data = new SettingsForm;
     SettingsForm* m_training = new SettingsForm;
     SettingsForm* m_augmentation = new SettingsForm;

@@ -96,7 +96,7 @@ void MainWindow::createMenus() {
                                          [this] { askToSaveReport(m_studio, this); });
     m_trainingActions << file->addMenu(exportMenu(m_studio, this));
     m_projectActions << file->addAction(tr("&Import weights…"), this, [this] {
-        if (const QString weights = askOpenFile(this); !weights.isEmpty()) {
+        if (const QString weights = askOpenFile(this, tr("Import a safetensors file")); !weights.isEmpty()) {
             m_studio.importWeights(toPath(weights));
         }
     });
@@ -189,9 +189,9 @@ void MainWindow::makeLesson() {
 
 void MainWindow::present() {
     hide();
-    connect(Presenter::open(m_studio, m_workbench->views().openViews(), *screen()), &Presenter::closed, this,
-            [this](const studio::Views& views) {
-                m_workbench->views().openOnly(views);
+    connect(Presenter::open(m_studio, *m_workbench, *screen()), &Presenter::closed, this,
+            [this](const Workbench& presented) {
+                m_workbench->takePlaceOf(presented);
                 // The presenter's views may have looked at other samples than these.
                 m_studio.announceAll();
                 show();
@@ -202,6 +202,7 @@ void MainWindow::present() {
 void MainWindow::followStudio() {
     connect(m_gallery, &Gallery::exampleChosen, this, &MainWindow::open);
     connect(m_gallery, &Gallery::recentChosen, this, [this](const QString& file) { open(file, false); });
+    connect(m_gallery, &Gallery::workWanted, m_galleryAction, &QAction::trigger);
     connect(m_gallery, &Gallery::labWanted, this, &MainWindow::toggleLab);
     connect(m_gallery, &Gallery::fileWanted, this, &MainWindow::askToOpen);
     connect(&m_workbench->settings(), &SettingsPanel::fileWanted, this, &MainWindow::askToOpen);
@@ -260,7 +261,9 @@ void MainWindow::followStudio() {
 }
 
 void MainWindow::showPage(QWidget* page) {
-    m_gallery->showRecent(recentFiles());
+    m_gallery->showRecent(recentFiles(), m_studio.isOpen()
+                                             ? QString::fromStdString(m_studio.design().title).simplified()
+                                             : QString());
     m_gallery->showProgress();
     m_pages->setCurrentWidget(page);
     m_beforeLab = page == m_lab ? m_beforeLab : page;
@@ -362,7 +365,7 @@ void MainWindow::open(const QString& file, bool thenTrain) {
 }
 
 void MainWindow::askToOpen() {
-    open(askOpenFile(this), false);
+    open(askOpenFile(this, tr("Open data, a design or a project")), false);
 }
 
 void MainWindow::openPasted() {

@@ -3,15 +3,16 @@
 #include "common/theme.h"
 
 #include <QAction>
+#include <QKeyEvent>
 #include <QScreen>
 
 namespace epochscope::ui {
 
-Presenter* Presenter::open(studio::Studio& studio, const studio::Views& views, QScreen& screen) {
+Presenter* Presenter::open(studio::Studio& studio, const Workbench& from, QScreen& screen) {
     setZoom(std::clamp(std::min(screen.size().height() / 600.0, screen.size().width() / 1060.0), 1.2, 3.0));
     auto* presenter = new Presenter(studio);
     studio.announceAll();
-    presenter->m_workbench->views().openOnly(views);
+    presenter->m_workbench->takePlaceOf(from);
     presenter->setGeometry(screen.geometry());
     presenter->showFullScreen();
     presenter->activateWindow();
@@ -51,9 +52,11 @@ Presenter::Presenter(studio::Studio& studio) {
                                              : tr("Space: train or pause · S: step · R: reset"),
                     studio.design().lesson ? tr("→ next · ← back · Esc: leave") : tr("Esc: leave")}
             .join(" · ");
-    const auto showHint = [=, &studio] {
-        hint->setText(studio.snapshot().message.empty() ? keys
-                                                        : QString::fromStdString(studio.snapshot().message));
+    const auto showHint = [=, this, &studio] {
+        const bool hasStages = m_workbench->views().openViews().contains(View::Microscope);
+        hint->setText(studio.snapshot().message.empty()
+                          ? (hasStages ? tr("Alt+→: next stage · ") : QString()) + keys
+                          : QString::fromStdString(studio.snapshot().message));
     };
     connect(&studio, &studio::Studio::runChanged, this, showHint);
     connect(&studio, &studio::Studio::refused, this,
@@ -71,11 +74,18 @@ Presenter::Presenter(studio::Studio& studio) {
     column->addLayout(foot);
 }
 
+void Presenter::keyPressEvent(QKeyEvent* event) {
+    // A field passes on the Enter that ends its edit. The keys are then the presenter's again.
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+        m_workbench->setFocus();
+    }
+}
+
 void Presenter::closeEvent(QCloseEvent*) {
     // Hidden first, or that would take back the views that the main window asks for.
     hide();
     setZoom(1);
-    emit closed(m_workbench->views().openViews());
+    emit closed(*m_workbench);
 }
 
 } // namespace epochscope::ui

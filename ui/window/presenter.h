@@ -11,12 +11,13 @@ class Presenter : public QWidget {
 
 public:
     /// Shows itself on `screen`, and deletes itself when it is closed.
-    static Presenter* open(studio::Studio& studio, const studio::Views& views, QScreen& screen);
+    static Presenter* open(studio::Studio& studio, const Workbench& from, QScreen& screen);
 
 signals:
-    void closed(const epochscope::studio::Views& views);
+    void closed(const epochscope::ui::Workbench& presented);
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:

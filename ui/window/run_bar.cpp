@@ -34,7 +34,7 @@ QToolButton* buttonFor(QAction* action) {
 QString deviceText(const Device& device) {
     const QString type = device.type == DeviceType::Accelerator ? RunBar::tr("Accelerator")
                                                                 : QString(typeName(device.type)).toUpper();
-    return RunBar::tr("%1 · %2 · %3 · %4 compute units")
+    return RunBar::tr("%1 · %2 · %3 · %4 units")
         .arg(type, QString::fromStdString(device.name), QString::fromStdString(bytesText(device.memory)),
              countText(device.computeUnits));
 }

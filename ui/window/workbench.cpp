@@ -2,10 +2,12 @@
 
 #include "common/theme.h"
 
+#include <QSlider>
+
 namespace epochscope::ui {
 
 Workbench::Workbench(studio::Studio& studio, QAction* home, bool presents)
-    : m_runBar(new RunBar(studio, home)), m_settings(new SettingsPanel(studio)),
+    : m_runBar(new RunBar(studio, home)), m_settings(new SettingsPanel(studio, presents)),
       m_views(new ViewGrid(studio)), m_lesson(new LessonPanel(studio)), m_hopfield(new HopfieldPage(studio)) {
     auto* side = new QWidget;
     auto* sideColumn = new QVBoxLayout(side);
@@ -33,9 +35,19 @@ Workbench::Workbench(studio::Studio& studio, QAction* home, bool presents)
         m_hopfield->setVisible(design.hopfield.has_value());
         m_views->setVisible(!design.hopfield);
         m_settings->setVisible(!design.hopfield && m_settings->hasFields());
-        side->setVisible(design.lesson || !(presents || design.hopfield));
-        side->setFixedWidth(fontMetrics().height() * (design.lesson ? (presents ? 19 : 22) : 16));
+        side->setVisible(design.lesson || !design.hopfield);
+        side->setFixedWidth(fontMetrics().height() *
+                            (design.lesson ? (presents ? 19 : 22) : (presents ? 9 : 16)));
     });
+}
+
+void Workbench::takePlaceOf(const Workbench& other) {
+    m_views->openOnly(other.m_views->openViews());
+    auto* stage = findChild<QSlider*>("stage");
+    if (const auto* theirs = other.findChild<QSlider*>("stage"); stage != nullptr && theirs != nullptr) {
+        stage->setMaximum(theirs->maximum());
+        stage->setValue(theirs->value());
+    }
 }
 
 } // namespace epochscope::ui

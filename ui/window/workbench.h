@@ -13,8 +13,11 @@ class Workbench : public QWidget {
     Q_OBJECT
 
 public:
-    /// `home` gets the first button. For presenting, settings show only as part of a lesson.
+    /// `home` gets the first button. For presenting, few settings show.
     Workbench(studio::Studio& studio, QAction* home, bool presents = false);
+
+    /// Opens the same views, at the same stage of the microscope.
+    void takePlaceOf(const Workbench& other);
 
     [[nodiscard]] RunBar& runBar() const { return *m_runBar; }
     [[nodiscard]] SettingsPanel& settings() const { return *m_settings; }
