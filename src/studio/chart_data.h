@@ -17,6 +17,7 @@ enum class Along : std::uint8_t { Epochs, Seconds };
 struct Marker {
     double x = 0;
     QString text;
+    bool operator==(const Marker&) const = default;
 };
 
 /// Other runs: the middle of their validation curves, and the band around it if there are several.
@@ -26,6 +27,7 @@ struct Overlay {
     QList<QPointF> low;
     QList<QPointF> high;
     std::int64_t onlyRun = 0; ///< If it is one alone.
+    bool operator==(const Overlay&) const = default;
 };
 
 struct ChartData {
@@ -35,6 +37,7 @@ struct ChartData {
     std::array<QList<QPointF>, 2> future = {}; ///< Of a run that is rewound: both curves to their old end.
     std::vector<Overlay> overlays = {};
     std::optional<double> keptAt = {}; ///< Where the weights come from, if the run went back to its best.
+    bool operator==(const ChartData&) const = default;
 };
 
 /// Accuracy is in percent. The mean error is in the target's units if there is one target.

@@ -25,7 +25,7 @@ TEST_F(Window, GoesFromTheGalleryToAFinishedRunThatPaceAndPausesDoNotChange) {
     const Results results = studio.snapshot().results.value();
     EXPECT_GT(results.validation.value().accuracy, 0.9);
     EXPECT_THAT(banner(), HasSubstr("Finished"));
-    EXPECT_THAT(find<QLabel>("status").text().toStdString(), HasSubstr("epoch 300 of 300"));
+    EXPECT_THAT(find("status").accessibleName().toStdString(), HasSubstr("epoch 300 of 300"));
     EXPECT_FALSE(studio.snapshot().pictures->answers.values.empty());
 
     studio.document().save(scratch / "d.json");

@@ -42,7 +42,7 @@ ChartPanel::ChartPanel(studio::Studio& studio, studio::Quantity quantity)
         const QString longest =
             (label == m_training ? tr("train %1") : tr("validation %1")).arg(valueText(8.88e-10) + ' ');
         label->setMaximumWidth(label->fontMetrics().horizontalAdvance(longest));
-        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+
         header().addSpacing(space::tight);
         m_validationSwatch = new Swatch(color);
         header().addWidget(m_validationSwatch);
@@ -136,11 +136,11 @@ void ChartPanel::display() {
         return points.isEmpty() ? QString("–")
                                 : m_chart->textOf((kept != points.end() ? *kept : points.back()).y());
     };
-    m_training->setText(tr("train %1").arg(latest(m_chart->curves().training)));
+    m_training->display(tr("train %1").arg(latest(m_chart->curves().training)));
     for (QWidget* key : {m_validationSwatch, static_cast<QWidget*>(m_validation)}) {
         key->setVisible(!m_studio.dataset()->split.validation.empty());
     }
-    m_validation->setText(tr("validation %1").arg(latest(m_chart->curves().validation)));
+    m_validation->display(tr("validation %1").arg(latest(m_chart->curves().validation)));
 }
 
 void ChartPanel::saveTable(const QString& file) {

@@ -32,8 +32,8 @@ private:
     studio::Quantity m_quantity;
     LiveChart* m_chart;
     std::vector<studio::Overlay> m_overlays;
-    ElidedLabel* m_training = new ElidedLabel;
-    ElidedLabel* m_validation = new ElidedLabel;
+    Readout* m_training = new Readout;
+    Readout* m_validation = new Readout;
     QWidget* m_validationSwatch = nullptr;
     QToolButton* m_logarithmic = new QToolButton;
     ChoiceBox* m_along = new ChoiceBox;

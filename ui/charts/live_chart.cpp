@@ -49,12 +49,15 @@ LiveChart::LiveChart()
 
 void LiveChart::applyColors() {
     chart()->setBackgroundVisible(false);
-    m_training->setPen(QPen(theme().positive, 2 * theme().zoom, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
+    m_training->setPen(QPen(theme().positive, 2 * theme().zoom, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin));
     m_validation->setPen(
-        QPen(theme().negative, 2 * theme().zoom, Qt::SolidLine, Qt::RoundCap, Qt::BevelJoin));
+        QPen(theme().negative, 2 * theme().zoom, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin));
 }
 
 void LiveChart::setData(studio::ChartData plotted, const Style& style) {
+    if (plotted == m_data && style == m_style) {
+        return;
+    }
     const bool isOtherScale =
         style.scale != m_style.scale || style.xName != m_style.xName || plotted.training.isEmpty();
     m_data = std::move(plotted);

@@ -20,6 +20,7 @@ public:
         Scale scale = Scale::Plain;
         double xLimit = 0;    ///< Where the curves will end, if that is known.
         bool rewinds = false; ///< Whether a drag goes back in time. Then one with Shift zooms.
+        bool operator==(const Style&) const = default;
     };
 
     LiveChart();

@@ -106,8 +106,8 @@ ElidedLabel::ElidedLabel(const char* role) {
 }
 
 bool ElidedLabel::event(QEvent* event) {
-    if (event->type() == QEvent::ToolTip && toolTip().isEmpty() && !text().isEmpty()) {
-        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTip(text()), this);
+    if (event->type() == QEvent::ToolTip && toolTip().isEmpty() && !wholeText().isEmpty()) {
+        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTip(wholeText()), this);
         return true;
     }
     return QLabel::event(event);
@@ -116,7 +116,14 @@ bool ElidedLabel::event(QEvent* event) {
 void ElidedLabel::paintEvent(QPaintEvent*) {
     QPainter(this).drawText(
         contentsRect(), static_cast<int>(alignment()),
-        fontMetrics().elidedText(text().simplified(), Qt::ElideRight, contentsRect().width() + 1));
+        fontMetrics().elidedText(wholeText().simplified(), Qt::ElideRight, contentsRect().width() + 1));
+}
+
+void Readout::display(const QString& value) {
+    if (value != wholeText()) {
+        setAccessibleName(value);
+        update();
+    }
 }
 
 Card::Card(const QString& title) : m_title(plainLabel({}, "heading")) {

@@ -48,9 +48,20 @@ public:
     explicit ElidedLabel(const char* role = "");
     [[nodiscard]] QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
 
+    [[nodiscard]] virtual QString wholeText() const { return text(); }
+
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+};
+
+/// The same for a value that changes with each frame. Unlike a QLabel it does not make the whole window lay
+/// itself out again.
+class Readout : public ElidedLabel {
+public:
+    Readout() { setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); }
+    void display(const QString& value);
+    [[nodiscard]] QString wholeText() const override { return accessibleName(); }
 };
 
 /// A rounded panel with a heading.

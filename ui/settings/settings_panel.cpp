@@ -129,7 +129,6 @@ void SettingsPanel::restrictFields() {
                                      {m_training, m_trainingCard},
                                      {m_augmentation, m_augmentationCard}}) {
         form->restrict([this](const std::string& key) {
-            // One of each row, so that they fit a narrow column.
             static const std::set<std::string> presented{"source",    "noise", "rate",
                                                          "optimizer", "batch", "l2"};
             return m_presents && !m_studio.design().lesson && !presented.contains(key)

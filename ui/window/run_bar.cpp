@@ -74,7 +74,7 @@ RunBar::RunBar(studio::Studio& studio, QAction* gallery) : m_studio(studio) {
     row->addWidget(new DeviceHint(studio, *m_devices));
     m_status->setObjectName("status");
     m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+
     m_status->setMinimumWidth(fontMetrics().height() * 12);
     row->addWidget(m_status, 1);
 
@@ -185,7 +185,7 @@ void RunBar::showRun() {
     if (snapshot.secondsLeft > 0) {
         parts << tr("%1 left").arg(durationText(std::ceil(snapshot.secondsLeft)));
     }
-    m_status->setText(parts.join(" · "));
+    m_status->display(parts.join(" · "));
     update(0, height() - progressHeight, width(), progressHeight);
 }
 

@@ -32,7 +32,7 @@ private:
     QSlider* m_pace = new QSlider(Qt::Horizontal);
     QLabel* m_paceText = plainLabel();
     ChoiceBox* m_devices = new ChoiceBox;
-    ElidedLabel* m_status = new ElidedLabel;
+    Readout* m_status = new Readout;
 };
 
 } // namespace epochscope::ui

@@ -37,7 +37,7 @@ Workbench::Workbench(studio::Studio& studio, QAction* home, bool presents)
         m_settings->setVisible(!design.hopfield && m_settings->hasFields());
         side->setVisible(design.lesson || !design.hopfield);
         side->setFixedWidth(fontMetrics().height() *
-                            (design.lesson ? (presents ? 19 : 22) : (presents ? 9 : 16)));
+                            (design.lesson ? (presents ? 19 : 22) : (presents ? 13 : 16)));
     });
 }
 
