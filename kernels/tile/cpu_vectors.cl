@@ -27,6 +27,17 @@ INLINE void accumulate(Line* result, const Line* start, working const float* a, 
     copy_block(result, sums, BLOCK_ROWS, vecs);
 }
 
+// A block's weights and moments arrive from the outer caches while its gradient is summed.
+INLINE void ask_for_state(const Context* c, const Op* op, uint row, uint column, uint vecs) {
+    for (uint array = 0; array <= (keeps_second_moment(op) ? STATE_SECOND_MOMENT : STATE_WEIGHTS); ++array) {
+        for (uint right = 0; right < vecs * VEC; right += PANEL) {
+            UNROLL for (uint i = 0; i < BLOCK_ROWS; ++i) {
+                PREFETCH(state_of(op, cell(c, op->out, row, column + right), array) + i * PANEL);
+            }
+        }
+    }
+}
+
 INLINE void multiply_strip(const Context* c, const Op* op, uint first_row, uint row_end, uint column,
                            uint vecs) {
     Line packed[DEPTH_CHUNK], unfinished[STRIP_ROWS];
@@ -38,6 +49,9 @@ INLINE void multiply_strip(const Context* c, const Op* op, uint first_row, uint 
             Line* carried = unfinished + (row - first_row);
             Line* block = op->depth <= DEPTH_CHUNK ? unfinished : carried;
             working const float* a = operand_cell(c, op->a, a_runs_along_depth(op), row, k);
+            if (last && op->kind == OP_LEARN) {
+                ask_for_state(c, op, row, column, vecs);
+            }
             WITH_CONSTANT_VECS(vecs, accumulate, block, k ? carried : 0, a, op->a.panel_stride, packed, depth,
                                a_runs_along_depth(op));
             if (!last) {

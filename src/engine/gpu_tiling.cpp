@@ -91,7 +91,11 @@ public:
                std::uint64_t{round_up(op.columns, PANEL)} * round_up(op.depth, PANEL) <= m_chainWeights;
     }
 
-    [[nodiscard]] unsigned chainRows(unsigned) const final { return PANEL; }
+    /// The longest passes are those that score a small network, often for a whole flock. They have groups to
+    /// spare.
+    [[nodiscard]] unsigned chainRows(unsigned rows) const final {
+        return rows >= plentyOfGroups * 2 * PANEL ? 4 * PANEL : PANEL;
+    }
 
     /// A compute unit fetches only so many bytes a cycle, so the best tiles are the smallest that
     /// leave none of them a second one.
@@ -262,7 +266,7 @@ private:
             return std::clamp<unsigned>(std::bit_ceil(size), PANEL, most);
         };
         if (isOnBatchRows(op) && joinsChain(op)) {
-            return {PANEL, covering(op.columns, groupSize())};
+            return {chainRows(op.rows), covering(op.columns, groupSize() * PANEL / chainRows(op.rows))};
         }
         if (hasWindows(op)) {
             // Whole quads of pixels, and one slice of a gradient.
