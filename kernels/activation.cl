@@ -25,6 +25,11 @@ CALLED_UNLESS_KNOWN Activated activate_at_length(uint function, Vec z) {
         const Activated sine = {sinpi(z * M_1_PI_F), cospi(z * M_1_PI_F)};
         return sine;
     }
+    if (function == ACTIVATION_SILU) {
+        const Vec gate = sigmoid(z);
+        const Activated silu = {z * gate, gate * fma(z, 1.0f - gate, (Vec)(1.0f))};
+        return silu;
+    }
     const Vec below = 0.5f + 0.5f * erf(z * M_SQRT1_2_F);
     const Vec density = quick_exp(-0.5f * z * z) * (0.5f * M_2_SQRTPI_F * M_SQRT1_2_F);
     const Activated gelu = {z * below, fma(z, density, below)};
@@ -51,6 +56,7 @@ INLINE Vec activate(uint function, Vec z, Vec* slope) {
         return y;
     }
     case ACTIVATION_GELU:
+    case ACTIVATION_SILU:
     case ACTIVATION_SINE: {
         const Activated activated = activate_at_length(function, z);
         *slope = activated.slope;

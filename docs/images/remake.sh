@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Makes the manual's pictures from the built studio. On a machine with a GPU it adds gpu.png and speed-up.png.
+# Makes the manual's pictures from the built studio. With Xvfb and ImageMagick it adds training.gif, and
+# with a GPU gpu.png and speed-up.png.
 set -euo pipefail
 cd "$(dirname "$0")"
 PATH=../../build/bin:$PATH
@@ -29,6 +30,15 @@ awk 'BEGIN {
   }
 }' >"$home/made-up-flats.csv"
 epochscope --theme light "$home/made-up-flats.csv" --screenshot import.png
+if command -v xvfb-run >/dev/null && command -v convert >/dev/null; then
+  # shellcheck disable=SC2016
+  QT_QPA_PLATFORM=xcb xvfb-run -a -s '-screen 0 1280x720x24' bash -c '
+    epochscope --theme light --example spirals --train &
+    sleep 1
+    for frame in {10..49}; do import -silent -window root "$0/$frame.ppm" && sleep 0.15; done
+    kill $!' "$home"
+  convert -delay 20 "$home"/*.ppm -resize 75% +dither -fuzz 2% -layers Optimize training.gif
+fi
 if epochscope-cli devices --json | grep -q '"type":"gpu"'; then
   # A GPU ends the example's own ten epochs too soon for a picture.
   sed 's/"epochs": 10/"epochs": 300, "l2": 0.0005/' ../../resources/examples/8-fashion-mnist.json >"$home/long.json"

@@ -9,12 +9,21 @@
 
 typedef Vec Line[BLOCK_VECS];
 
-// Calls `function` with `vecs` as its last argument, and as a constant.
-#define WITH_CONSTANT_VECS(vecs, function, ...)                                                              \
-    (vecs) == BLOCK_VECS             ? function(__VA_ARGS__, BLOCK_VECS)                                     \
-    : (vecs) == 1                    ? function(__VA_ARGS__, 1)                                              \
-    : (vecs) == 2 || BLOCK_VECS == 3 ? function(__VA_ARGS__, 2)                                              \
-                                     : function(__VA_ARGS__, 3)
+// Makes the call with `known` as a constant equal to `vecs`.
+#define CALL_WITH_KNOWN(count, call)                                                                         \
+    {                                                                                                        \
+        const uint known = (count);                                                                          \
+        call;                                                                                                \
+    }
+#define WITH_CONSTANT_VECS(vecs, call)                                                                       \
+    if ((vecs) == BLOCK_VECS)                                                                                \
+        CALL_WITH_KNOWN(BLOCK_VECS, call)                                                                    \
+    else if ((vecs) == 1)                                                                                    \
+        CALL_WITH_KNOWN(1, call)                                                                             \
+    else if ((vecs) == 2 || BLOCK_VECS == 3)                                                                 \
+        CALL_WITH_KNOWN(2, call)                                                                             \
+    else                                                                                                     \
+        CALL_WITH_KNOWN(3, call)
 
 // From nowhere come zeros.
 INLINE void copy_block(Line* to, const Line* from, uint rows, uint vecs) {

@@ -52,8 +52,8 @@ INLINE void multiply_strip(const Context* c, const Op* op, uint first_row, uint 
             if (last && op->kind == OP_LEARN) {
                 ask_for_state(c, op, row, column, vecs);
             }
-            WITH_CONSTANT_VECS(vecs, accumulate, block, k ? carried : 0, a, op->a.panel_stride, packed, depth,
-                               a_runs_along_depth(op));
+            WITH_CONSTANT_VECS(vecs, accumulate(block, k ? carried : 0, a, op->a.panel_stride, packed, depth,
+                                                a_runs_along_depth(op), known));
             if (!last) {
                 continue;
             }

@@ -53,9 +53,9 @@ INLINE void convolve_strip(const Context* c, const Op* op, uint first_row, uint 
             const uint samples = min(
                 (op->flags & FLAG_INFERENCE ? c->pass.rows : op->image.samples) - spot.sample, (uint)PANEL);
             if (op->image.run == 1) {
-                WITH_CONSTANT_VECS(vecs, add_quad, c, op, sums, spot, samples, packed, k, depth, 1);
+                WITH_CONSTANT_VECS(vecs, add_quad(c, op, sums, spot, samples, packed, k, depth, 1, known));
             } else {
-                WITH_CONSTANT_VECS(vecs, add_quad, c, op, sums, spot, samples, packed, k, depth, 4);
+                WITH_CONSTANT_VECS(vecs, add_quad(c, op, sums, spot, samples, packed, k, depth, 4, known));
             }
             ROLLED for (uint j = k + depth == op->depth ? 0 : vecs; j < vecs; ++j) {
                 ROLLED for (uint i = 0; i < samples; ++i) {
@@ -124,8 +124,8 @@ INLINE void correlate_strip(const Context* c, const Op* op, uint first_row, uint
         }
         for (uint row = first_row; row < row_end; row += TALL_ROWS(vecs)) {
             Line* block = sums + (row - first_row);
-            WITH_CONSTANT_VECS(vecs, add_pixels, op, block, k ? block : 0, row - origin.row, steps, count,
-                               packed);
+            WITH_CONSTANT_VECS(
+                vecs, add_pixels(op, block, k ? block : 0, row - origin.row, steps, count, packed, known));
         }
     }
     for (uint row = first_row; row < row_end; ++row) {

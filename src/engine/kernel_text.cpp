@@ -132,7 +132,7 @@ std::string residentKernelText(std::string_view name, const Variant& variant, co
     for (const Stage& stage : plan.stages) {
         std::string fetches;
         for (const Op& op : plan.opsOf(stage).subspan(1)) {
-            fetches += op.kind == OP_FORWARD
+            fetches += op.kind == OP_FORWARD && variant.body == TileBody::TensorCores
                            ? fmt::format("fetch_weights_early(&c, group, {}, spare);\n", textOf(op))
                            : "";
         }

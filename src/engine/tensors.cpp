@@ -8,10 +8,8 @@ namespace epochscope {
 namespace {
 
 bool canFold(const Node& convolution, const Node& pool) {
-    const bool neverFalls =
-        convolution.activation != Activation::Gelu && convolution.activation != Activation::Sine;
-    return convolution.kind == NodeKind::Convolution && neverFalls && pool.kind == NodeKind::MaxPool &&
-           pool.window.height == 2 && pool.window.stride == 2;
+    return convolution.kind == NodeKind::Convolution && neverFalls(convolution.activation) &&
+           pool.kind == NodeKind::MaxPool && pool.window.height == 2 && pool.window.stride == 2;
 }
 
 /// Whether all that reads the input can do without whole vectors of channels.

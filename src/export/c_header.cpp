@@ -39,6 +39,30 @@ std::string helpersFor(const std::string& code) {
     return kept;
 }
 
+const char* cFormulaOf(Activation activation) {
+    switch (activation) {
+    case Activation::Sigmoid:
+        return "1.0f / (1.0f + expf(-x))";
+    case Activation::Tanh:
+        return "tanhf(x)";
+    case Activation::Relu:
+        return "fmaxf(x, 0.0f)";
+    case Activation::LeakyRelu:
+        return "x > 0.0f ? x : 0.01f * x";
+    case Activation::Gelu:
+        return "0.5f * x * (1.0f + erff(0.70710678f * x))";
+    case Activation::Silu:
+        return "x / (1.0f + expf(-x))";
+    case Activation::Sine:
+        return "sinf(x)";
+    case Activation::Exponential:
+        return "expf(x)";
+    case Activation::Linear:
+        break;
+    }
+    return "x";
+}
+
 std::string shapeText(Shape shape) {
     return fmt::format("(model_shape){{{}, {}, {}}}", shape.channels, std::max(shape.height, 1U),
                        std::max(shape.width, 1U));
@@ -250,14 +274,6 @@ private:
     }
 
     std::string layers() {
-        constexpr std::array formulas{"1.0f / (1.0f + expf(-x))",
-                                      "tanhf(x)",
-                                      "fmaxf(x, 0.0f)",
-                                      "x > 0.0f ? x : 0.01f * x",
-                                      "0.5f * x * (1.0f + erff(0.70710678f * x))",
-                                      "sinf(x)",
-                                      "",
-                                      "expf(x)"};
         std::string text;
         for (std::size_t i = 0; i < m_model.nodes.size(); ++i) {
             const Node& node = m_model.nodes[i];
@@ -274,8 +290,7 @@ private:
             text += "    " + callOf(node, arrays, out) + ";\n";
             text += node.activation == Activation::Linear
                         ? ""
-                        : mapped(out, out, node.out.count(),
-                                 formulas.at(static_cast<std::size_t>(node.activation)));
+                        : mapped(out, out, node.out.count(), cFormulaOf(node.activation));
         }
         return text;
     }

@@ -241,17 +241,33 @@ std::string networkInputs(Graph& graph, const PortableModel& model) {
 }
 
 std::string activated(Graph& graph, Activation activation, const std::string& sums) {
-    if (activation == Activation::Gelu) {
-        const std::string error =
-            graph.add("Erf", {graph.add("Div", {sums, graph.scalar(std::numbers::sqrt2_v<float>)})});
-        return graph.add("Mul", {graph.add("Mul", {sums, graph.add("Add", {error, graph.scalar(1.0F)})}),
-                                 graph.scalar(0.5F)});
+    switch (activation) {
+    case Activation::Sigmoid:
+        return graph.add("Sigmoid", {sums});
+    case Activation::Tanh:
+        return graph.add("Tanh", {sums});
+    case Activation::Relu:
+        return graph.add("Relu", {sums});
+    case Activation::LeakyRelu: // Its own slope is ours, 0.01.
+        return graph.add("LeakyRelu", {sums});
+    case Activation::Gelu:
+        return graph.add(
+            "Mul",
+            {graph.add("Mul", {sums, graph.scalar(0.5F)}),
+             graph.add(
+                 "Add",
+                 {graph.add("Erf", {graph.add("Div", {sums, graph.scalar(std::numbers::sqrt2_v<float>)})}),
+                  graph.scalar(1.0F)})});
+    case Activation::Silu:
+        return graph.add("Mul", {sums, graph.add("Sigmoid", {sums})});
+    case Activation::Sine:
+        return graph.add("Sin", {sums});
+    case Activation::Exponential:
+        return graph.add("Exp", {sums});
+    case Activation::Linear:
+        break;
     }
-    // LeakyRelu's own slope is ours, 0.01.
-    constexpr std::array kinds{"Sigmoid", "Tanh", "Relu", "LeakyRelu", "", "Sin", "", "Exp"};
-    return activation == Activation::Linear
-               ? sums
-               : graph.add(kinds.at(static_cast<std::size_t>(activation)), {sums});
+    return sums;
 }
 
 /// `inputs` are the node's tensor, and then its arrays.

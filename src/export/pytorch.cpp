@@ -18,6 +18,30 @@ constexpr const char* radialClass = R"(class Radial(nn.Module):
 
 )";
 
+const char* functionOf(Activation activation) {
+    switch (activation) {
+    case Activation::Sigmoid:
+        return "torch.sigmoid";
+    case Activation::Tanh:
+        return "torch.tanh";
+    case Activation::Relu:
+        return "F.relu";
+    case Activation::LeakyRelu:
+        return "F.leaky_relu";
+    case Activation::Gelu:
+        return "F.gelu";
+    case Activation::Silu:
+        return "F.silu";
+    case Activation::Sine:
+        return "torch.sin";
+    case Activation::Exponential:
+        return "torch.exp";
+    case Activation::Linear:
+        break;
+    }
+    return "";
+}
+
 bool padsEvenly(const Node& node) {
     return PortableModel::farPaddingOf(node) == std::array{node.window.margin, node.window.margin};
 }
@@ -53,8 +77,6 @@ std::string expressionOf(const Node& node, const std::string& module, std::strin
 }
 
 std::string networkSource(const PortableModel& model) {
-    constexpr std::array functions{"torch.sigmoid", "torch.tanh", "F.relu", "F.leaky_relu",
-                                   "F.gelu",        "torch.sin",  "",       "torch.exp"};
     const auto& nodes = model.nodes;
     // Only a tensor that a later node comes back to needs a name of its own.
     const auto nameOf = [&](std::size_t tensor) {
@@ -73,11 +95,10 @@ std::string networkSource(const PortableModel& model) {
                        : fmt::format("        self.{} = {}\n", model.nameOf(i), moduleOf(node));
         const std::string sums = expressionOf(node, model.nameOf(i), nameOf(node.input)) +
                                  (node.addend ? " + " + nameOf(*node.addend) : "");
-        steps += fmt::format(
-            "        {} = {}\n", nameOf(i + 1),
-            node.activation == Activation::Linear
-                ? sums
-                : fmt::format("{}({})", functions.at(static_cast<std::size_t>(node.activation)), sums));
+        steps += fmt::format("        {} = {}\n", nameOf(i + 1),
+                             node.activation == Activation::Linear
+                                 ? sums
+                                 : fmt::format("{}({})", functionOf(node.activation), sums));
     }
     return fmt::format(R"("""The layers. They take encoded inputs; model.py wraps them for raw values."""
 

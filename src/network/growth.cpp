@@ -33,7 +33,7 @@ Straight straightPartOf(Activation activation, bool seesOnlyPositives) {
     case Activation::Linear:
         return {};
     default:
-        return seesOnlyPositives && activation != Activation::Gelu ? Straight{} : Straight{3, 1, 3, 1};
+        return seesOnlyPositives && neverFalls(activation) ? Straight{} : Straight{3, 1, 3, 1};
     }
 }
 

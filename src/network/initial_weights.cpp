@@ -10,8 +10,6 @@ namespace {
 
 /// Weights are uniform between minus and plus this.
 double boundFor(Initialization initialization, const Node& node, const Layer& layer) {
-    const bool rectifies = layer.activation == Activation::Relu ||
-                           layer.activation == Activation::LeakyRelu || layer.activation == Activation::Gelu;
     if (initialization == Initialization::Zero) {
         return 0;
     }
@@ -21,8 +19,8 @@ double boundFor(Initialization initialization, const Node& node, const Layer& la
     if (initialization == Initialization::Uniform) {
         return 0.5;
     }
-    const bool he =
-        initialization == Initialization::He || (initialization == Initialization::Automatic && rectifies);
+    const bool he = initialization == Initialization::He ||
+                    (initialization == Initialization::Automatic && rectifies(layer.activation));
     return std::sqrt(6.0 / (node.fanIn() + (he ? 0 : node.window.taps() * node.out.channels)));
 }
 

@@ -6,13 +6,14 @@
 namespace epochscope {
 
 Choices choicesOf(Activation) {
-    static constexpr std::array<Choice, 7> choices{{
+    static constexpr std::array<Choice, 8> choices{{
         {"sigmoid", "Sigmoid",
          "Squeezes any sum to between 0 and 1. The classic, but slow in deep networks."},
         {"tanh", "Tanh", "Squeezes any sum to between −1 and 1. Gives smooth boundaries."},
         {"relu", "ReLU", "Passes positive sums and blocks negative ones. Fast, and the usual choice."},
         {"leaky-relu", "Leaky ReLU", "Like ReLU, but lets 1% of a negative sum through, so no neuron dies."},
         {"gelu", "GELU", "A smooth ReLU, used in large language models."},
+        {"silu", "SiLU", "The sum times its sigmoid: another smooth ReLU, also called swish."},
         {"sine", "Sine", "A wave. Good at repeating patterns and fine detail."},
         {"linear", "Linear", "Leaves the sum as it is. Linear layers alone can only draw straight lines."},
     }};

@@ -8,7 +8,29 @@
 namespace epochscope {
 
 /// The last is no choice: only a radial layer has it.
-enum class Activation : std::uint8_t { Sigmoid, Tanh, Relu, LeakyRelu, Gelu, Sine, Linear, Exponential };
+enum class Activation : std::uint8_t {
+    Sigmoid,
+    Tanh,
+    Relu,
+    LeakyRelu,
+    Gelu,
+    Silu,
+    Sine,
+    Linear,
+    Exponential
+};
+/// Whether it all but blocks negative sums. Such a layer starts with He's weights, and its neurons can die.
+constexpr bool rectifies(Activation activation) {
+    using enum Activation;
+    return activation == Relu || activation == LeakyRelu || activation == Gelu || activation == Silu;
+}
+
+/// Whether a larger sum never gives less. Only then may a maximum be taken before it.
+constexpr bool neverFalls(Activation activation) {
+    using enum Activation;
+    return activation != Gelu && activation != Silu && activation != Sine;
+}
+
 enum class LayerKind : std::uint8_t {
     Dense,
     Convolution,

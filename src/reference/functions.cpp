@@ -24,6 +24,8 @@ template <class Real> Activated<Real> activate(Activation activation, Real sum) 
         return {sum * below,
                 below + sum * std::exp(-sum * sum / 2) / std::sqrt(2 * std::numbers::pi_v<Real>)};
     }
+    case Activation::Silu:
+        return {sum / (1 + std::exp(-sum)), (1 + sum / (1 + std::exp(sum))) / (1 + std::exp(-sum))};
     case Activation::Sine:
         return {std::sin(sum), std::cos(sum)};
     case Activation::Exponential:

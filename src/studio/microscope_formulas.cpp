@@ -64,11 +64,33 @@ public:
                    : formulaOf(tr("Σ input × weight"), sumOf(terms));
     }
 
+    /// The rules of its value and of its slope, in terms of the sum.
+    static std::pair<QString, QString> rulesOf(Activation activation) {
+        switch (activation) {
+        case Activation::Sigmoid:
+            return {tr("1 ÷ (1 + exp(−(%1)))"), {}};
+        case Activation::Tanh:
+            return {tr("tanh(%1)"), {}};
+        case Activation::Relu:
+            return {tr("max(0;  %1)"), tr("1 if %1 > 0, else 0")};
+        case Activation::LeakyRelu:
+            return {tr("max(0.01 × (%1);  %1)"), tr("1 if %1 > 0, else 0.01")};
+        case Activation::Gelu:
+            return {tr("GELU(%1)"), tr("GELU′(%1)")};
+        case Activation::Silu:
+            return {tr("SiLU(%1)"), tr("SiLU′(%1)")};
+        case Activation::Sine:
+            return {tr("sin(%1)"), tr("cos(%1)")};
+        case Activation::Exponential:
+            return {tr("exp(%1)"), tr("exp(%1)")};
+        case Activation::Linear:
+            break;
+        }
+        return {tr("%1, unchanged"), tr("1, wherever %1 lies")};
+    }
+
     [[nodiscard]] Formula activation(std::size_t output) const {
-        const QStringList rules{tr("1 ÷ (1 + exp(−(%1)))"),  tr("tanh(%1)"), tr("max(0;  %1)"),
-                                tr("max(0.01 × (%1);  %1)"), tr("GELU(%1)"), tr("sin(%1)"),
-                                tr("%1, unchanged"),         tr("exp(%1)")};
-        const QString& rule = rules.at(static_cast<int>(m_node.activation));
+        const QString rule = rulesOf(m_node.activation).first;
         return {rule.arg(tr("sum")), rule.arg(Microscope::numberText(m_own.sums[output])), {}};
     }
 
@@ -87,11 +109,7 @@ public:
         if (m_node.activation == Activation::Tanh) {
             return formulaOf(tr("1 − activation²"), Working(1) - squared(activation), note);
         }
-        const QStringList rules{tr("1 if %1 > 0, else 0"), tr("1 if %1 > 0, else 0.01"),
-                                tr("GELU′(%1)"),           tr("cos(%1)"),
-                                tr("1, wherever %1 lies"), tr("exp(%1)")};
-        const QString& rule =
-            rules.at(static_cast<int>(m_node.activation) - static_cast<int>(Activation::Relu));
+        const QString rule = rulesOf(m_node.activation).second;
         return {rule.arg(tr("sum")), rule.arg(Microscope::numberText(m_own.sums[output])), {}, note};
     }
 

@@ -29,17 +29,16 @@ Histogram histogramOf(std::span<const float> all) {
 }
 
 void countIdle(LayerCensus& census, const Layer& layer, const std::vector<float>& outputs) {
-    const bool rectifies = layer.kind != LayerKind::Radial && layer.activation >= Activation::Relu &&
-                           layer.activation <= Activation::Gelu;
+    const bool isRectified = layer.kind != LayerKind::Radial && rectifies(layer.activation);
     const bool squeezes = layer.has("activation") && layer.activation <= Activation::Tanh;
     for (unsigned unit = 0; unit < census.units; ++unit) {
         std::size_t answers = 0;
         std::size_t flat = 0;
         for (std::size_t i = unit; i < outputs.size(); i += census.units) {
             const double output = outputs[i];
-            answers += (rectifies ? output : std::abs(output)) > (layer.kind == LayerKind::Radial ? 0.01 : 0)
-                           ? 1
-                           : 0;
+            answers +=
+                (isRectified ? output : std::abs(output)) > (layer.kind == LayerKind::Radial ? 0.01 : 0) ? 1
+                                                                                                         : 0;
             // There the slope is under a tenth of its greatest.
             flat +=
                 squeezes && std::abs(layer.activation == Activation::Tanh ? output : 2 * output - 1) > 0.95

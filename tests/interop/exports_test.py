@@ -140,7 +140,7 @@ class Exports(unittest.TestCase):
 
     def test_every_activation_loss_and_dense_layer(self):
         raw = self.write_points()
-        for activation in ["sigmoid", "tanh", "relu", "leaky-relu", "gelu", "sine", "linear"]:
+        for activation in ["sigmoid", "tanh", "relu", "leaky-relu", "gelu", "silu", "sine", "linear"]:
             self.expect_agreement("t.csv", f"--layers 5,4 --activation {activation}", raw)
         for loss in ["binary-cross-entropy", "mse", "huber --output-activation linear", "perceptron"]:
             self.expect_agreement("t.csv", f"--layers 6 --loss {loss}", raw)
