@@ -44,7 +44,18 @@ typedef struct {
 #define LANE_SHIFT(op) 0U
 #define GROUP_BARRIER(fence)
 #else
+#ifdef RESIDENT
+// Read anew each time. A compiler would work out every stage's addresses once, and run out of registers for
+// them.
+INLINE uint fresh_item(void) {
+    uint item;
+    __asm__ volatile("mov.u32 %0, %%tid.x;" : "=r"(item));
+    return item % GROUP;
+}
+#define ITEM fresh_item()
+#else
 #define ITEM ((uint)get_local_id(0))
+#endif
 #define LANE_SHIFT(op) ((op)->lane_shift)
 #define GROUP_BARRIER(fence) barrier(fence)
 #endif

@@ -46,6 +46,7 @@ Specialization::Specialization(const Device& device, const Variant& general, con
     variant.isForHopper = mayUseHopper && (isLarge || (holds && bytesToHold > device.localMemory));
     variant.preamble.insert(0,
                             holds ? "#define SPECIALIZED\n#define HOLDS_MEMORY\n" : "#define SPECIALIZED\n");
+    variant.preamble += residentGroups > 0 ? "\n#define RESIDENT\n" : "";
     source = variant.opsSource();
     if (residentGroups > 0) {
         source += residentKernelText(kernelNames.emplace_back("resident"), variant, plan, residentGroups);
