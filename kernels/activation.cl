@@ -30,8 +30,14 @@ CALLED_UNLESS_KNOWN Activated activate_at_length(uint function, Vec z) {
         const Activated silu = {z * gate, gate * fma(z, 1.0f - gate, (Vec)(1.0f))};
         return silu;
     }
-    const Vec below = 0.5f + 0.5f * erf(z * M_SQRT1_2_F);
+    // Hastings' polynomial for the normal tail is within 1e-7, and much faster than the library's erf.
     const Vec density = quick_exp(-0.5f * z * z) * (0.5f * M_2_SQRTPI_F * M_SQRT1_2_F);
+    const Vec t = quick_divide((Vec)(1.0f), fma(fabs(z), (Vec)(0.2316419f), (Vec)(1.0f)));
+    Vec series = fma(t, (Vec)(1.330274429f), (Vec)(-1.821255978f));
+    series = fma(t, series, (Vec)(1.781477937f));
+    series = fma(t, series, (Vec)(-0.356563782f));
+    const Vec tail = density * t * fma(t, series, (Vec)(0.319381530f));
+    const Vec below = z < 0.0f ? tail : 1.0f - tail;
     const Activated gelu = {z * below, fma(z, density, below)};
     return gelu;
 }

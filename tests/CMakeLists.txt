@@ -50,6 +50,7 @@ else()
 endif()
 
 epochscope_program(window_timing bench/window_timing.cpp epochscope_ui)
+epochscope_program(feature_timing bench/feature_timing.cpp epochscope_ui)
 epochscope_program(trajectory interop/trajectory.cpp epochscope_test_support)
 
 # Only Clang can link it. Elsewhere it is still compiled, so that it cannot rot.

@@ -22,6 +22,11 @@ RateTrial findRate(Backend& backend, const Opened& opened, const Progress& progr
     settings.keep = Keep::Last;
     const double affordable = 2e10 / static_cast<double>(network.multiplyAdds()) / settings.batch;
     auto steps = static_cast<std::uint64_t>(std::clamp(affordable, 20.0, 500.0));
+    // A run that seemed long would have a program compiled for it.
+    const auto rows = static_cast<std::uint32_t>(opened.dataset->split.training.size());
+    settings.epochs =
+        std::min(settings.epochs,
+                 static_cast<unsigned>(steps / stepsPerEpoch(rows, std::min(settings.batch, rows)) + 1));
     const std::size_t seats = backend.seatsFor(network, settings, *opened.dataset->samples);
 
     const char* loss = opened.dataset->split.validation.empty() ? "training error" : "validation error";

@@ -124,7 +124,7 @@ std::string samplesFile(const Dataset& dataset) {
     const Shape shape = dataset.encoding.inputShape();
     const auto channelsFirstOf = [&](const auto& values) {
         auto turned = values;
-        for (std::size_t i = 0; i < values.size(); ++i) {
+        for (std::size_t i = 0; i < values.size() && shape.isImage() && shape.channels > 1; ++i) {
             turned[i - i % samples.width + channelsFirst(shape, static_cast<unsigned>(i % samples.width))] =
                 values[i];
         }

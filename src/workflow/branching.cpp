@@ -31,6 +31,8 @@ std::vector<Moment> momentsOf(const Path& project, std::int64_t run) {
 }
 
 Moment nearestOf(const std::vector<Moment>& moments, double step) {
+    // Far beyond the end, a double could not tell the last moments apart.
+    step = std::min(step, static_cast<double>(moments.back().step));
     return std::ranges::min(
         moments, {}, [&](const Moment& moment) { return std::abs(static_cast<double>(moment.step) - step); });
 }

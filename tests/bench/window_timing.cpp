@@ -1,7 +1,7 @@
 // Prints how long the window keeps a person waiting, and how fast it trains. Not a test.
 #include "common/theme.h"
 #include "studio/examples.h"
-#include "training/stopwatch.h"
+#include "waiting.h"
 #include "window/main_window.h"
 #include "window/view_grid.h"
 
@@ -13,14 +13,6 @@ namespace {
 
 using namespace epochscope;
 using State = studio::Snapshot::State;
-
-double secondsUntil(const std::function<bool()>& condition) {
-    const Stopwatch clock;
-    while (!condition()) {
-        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    }
-    return clock.seconds();
-}
 
 void startExample(studio::Studio& studio, const QString& name) {
     const auto examples = studio::examples("examples");

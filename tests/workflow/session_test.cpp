@@ -1,5 +1,6 @@
 #include "support/scratch.h"
 #include "support/test_device.h"
+#include "workflow/branching.h"
 #include "workflow/csv_writing.h"
 #include "workflow/data_loading.h"
 #include "workflow/prediction.h"
@@ -15,6 +16,10 @@ Results finish(Session& session) {
     }
     EXPECT_EQ(session.run().failure(), "");
     return session.results();
+}
+
+TEST(Rewinding, FarBeyondTheEndReachesTheLastMoment) {
+    EXPECT_EQ(nearestOf({{1, 0}, {1, 7190}, {1, 7200}}, 1e18), (Moment{1, 7200}));
 }
 
 TEST(Csv, TextStaysText) {
