@@ -4,6 +4,7 @@
 
 #include <QApplication>
 
+#include <QWidget>
 #include <iostream>
 
 namespace epochscope::ui {
@@ -55,6 +56,10 @@ private:
         // Layouts and the gallery's pictures need a moment.
         constexpr int settleMs = 300;
         QTimer::singleShot(settleMs, this, [this, status] {
+            // Wherever the pointer happens to rest, nothing should look hovered.
+            for (QWidget* widget : m_window.findChildren<QWidget*>()) {
+                widget->setAttribute(Qt::WA_UnderMouse, false);
+            }
             try {
                 savePicture(m_window, m_wish.file);
                 QApplication::exit(status);
