@@ -2,6 +2,7 @@
 
 #include "experiments/effects.h"
 #include "network/layer_text.h"
+#include "training/confusion.h"
 #include "training/doctor.h"
 #include "training/judgement.h"
 #include "workflow/data_loading.h"
@@ -134,8 +135,7 @@ void addClasses(Page& page, const Run& run, const Cells& names, const Judgement&
     if (names.size() > mostInMatrix || judgement.classes.empty()) {
         return;
     }
-    const auto counts =
-        confusionMatrix(run.model(), run.validationPart().value_or(run.trainingPart()), names.size());
+    const auto counts = confusionOn(run, run.validationPart().value_or(run.trainingPart())).counts;
     rows = {{"Actual ↓, predicted →"}};
     for (std::size_t truth = 0; truth < names.size(); ++truth) {
         rows.front().push_back(names[truth]);

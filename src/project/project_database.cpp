@@ -57,14 +57,15 @@ void addOptionalTables(sqlite::Database& database, const char* where) {
     }
 }
 
-} // namespace
-
-using sqlite::Database;
-
-bool isBlank(const Database& database) {
+/// A program that is killed in its first save leaves a database with nothing in it: a project without runs.
+bool isBlank(const sqlite::Database& database) {
     return database.wholeFrom("SELECT count(*) FROM sqlite_master") == 0 &&
            database.wholeFrom("PRAGMA application_id") == 0;
 }
+
+} // namespace
+
+using sqlite::Database;
 
 void expectProject(const Database& database) {
     if (isBlank(database)) {

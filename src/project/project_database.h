@@ -5,8 +5,6 @@
 // Opens a project's file, in a transaction, and sees to its tables. Throws an InputError if it is no project.
 namespace epochscope {
 
-/// A program that is killed in its first save leaves a database with nothing in it: a project without runs.
-bool isBlank(const sqlite::Database& database);
 void expectProject(const sqlite::Database& database);
 /// Creates the project if need be.
 sqlite::Database beginWriting(const Path& project);

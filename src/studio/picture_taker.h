@@ -5,8 +5,6 @@
 
 namespace epochscope::studio {
 
-constexpr std::size_t maxConfusionClasses = 100;
-
 /// Reads from a run's device what the window draws. Lives as long as the run stays on that device.
 class PictureTaker {
 public:

@@ -110,15 +110,4 @@ std::vector<double> probabilitiesOf(std::span<const float> answers) {
     return probabilities;
 }
 
-std::vector<std::uint32_t> confusionMatrix(Model& model, const DeviceSamples& data, std::size_t classes) {
-    const auto answers = model.predict(data);
-    const std::size_t outputs = model.network().outputs();
-    std::vector<std::uint32_t> counts(classes * classes);
-    for (std::size_t i = 0; i < data.count(); ++i) {
-        const auto truth = static_cast<std::size_t>(data.samples().targets[data.rows()[i]]);
-        ++counts[truth * classes + classOf(std::span(answers).subspan(i * outputs, outputs))];
-    }
-    return counts;
-}
-
 } // namespace epochscope

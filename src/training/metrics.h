@@ -57,7 +57,4 @@ unsigned classOf(std::span<const float> answers);
 /// The same row as probabilities that add up to 1, whatever the loss.
 std::vector<double> probabilitiesOf(std::span<const float> answers);
 
-/// Counts of samples, a row for each true class and a column for each predicted one.
-std::vector<std::uint32_t> confusionMatrix(Model& model, const DeviceSamples& data, std::size_t classes);
-
 } // namespace epochscope

@@ -71,7 +71,7 @@ TEST(Looks, WhatMatteredIsWhereTheShapeIsAndMistakesAreWrong) {
     const auto mistakes = studio::findMistakes(run);
     ASSERT_GT(mistakes.size(), 1U);
     EXPECT_GE(mistakes.front().sureness, mistakes.back().sureness);
-    for (const studio::Mistake& mistake : mistakes) {
+    for (const Mistake& mistake : mistakes) {
         EXPECT_EQ(mistake.answer, classOf(run.model().predict(run.trainingPart().part({mistake.row}))));
         EXPECT_NE(mistake.answer, run.dataset().samples->targets[mistake.row]);
     }

@@ -44,7 +44,7 @@ private:
             paintRemark(painter, area, tr("It makes no mistake on the samples that were tried."));
         }
         for (std::size_t i = 0; i < boxes.size(); ++i) {
-            const studio::Mistake& mistake = (*insights().mistakes)[i];
+            const Mistake& mistake = (*insights().mistakes)[i];
             const QImage image = sampleImage(*dataset.samples, dataset.encoding.imageShape, mistake.row);
             const QRectF picture = tilesIn(boxes[i], 1, image.size()).front();
             paintRounded(painter, picture, space::tight, image);
@@ -71,7 +71,7 @@ private:
         } else if (event->type() == QEvent::KeyPress && subject()) {
             const int key = static_cast<QKeyEvent*>(event)->key();
             const auto& mistakes = *insights().mistakes;
-            const auto now = std::ranges::find(mistakes, m_chosen, &studio::Mistake::row);
+            const auto now = std::ranges::find(mistakes, m_chosen, &Mistake::row);
             if (key == Qt::Key_Left || key == Qt::Key_Right) {
                 choose(now == mistakes.end() ? 0
                                              : static_cast<std::size_t>(now - mistakes.begin() +

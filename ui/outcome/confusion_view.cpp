@@ -38,11 +38,10 @@ std::optional<QPoint> ConfusionView::cellAt(QPoint position) const {
 }
 
 void ConfusionView::openCell() {
-    std::vector<studio::Mistake> samples;
-    std::ranges::copy_if(
-        m_confusion->answers, std::back_inserter(samples), [&](const studio::Mistake& sample) {
-            return QPoint(static_cast<int>(sample.answer), static_cast<int>(sample.truth)) == m_chosen;
-        });
+    std::vector<Mistake> samples;
+    std::ranges::copy_if(m_confusion->answers, std::back_inserter(samples), [&](const Mistake& sample) {
+        return QPoint(static_cast<int>(sample.answer), static_cast<int>(sample.truth)) == m_chosen;
+    });
     if (!samples.empty()) {
         showSamples(m_studio, std::move(samples), window());
     }

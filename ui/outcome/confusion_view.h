@@ -9,7 +9,7 @@ class ConfusionView : public OutcomeView {
     Q_OBJECT
 
 public:
-    using Source = std::function<std::shared_ptr<const studio::Confusion>(const studio::Snapshot&)>;
+    using Source = std::function<std::shared_ptr<const Confusion>(const studio::Snapshot&)>;
     ConfusionView(studio::Studio& studio, const Source& source);
 
 protected:
@@ -28,7 +28,7 @@ private:
     void paintCells(QPainter& painter, const std::vector<std::uint32_t>& counts) const;
 
     studio::Studio& m_studio;
-    std::shared_ptr<const studio::Confusion> m_confusion;
+    std::shared_ptr<const Confusion> m_confusion;
     QPoint m_chosen; ///< The answer across, and the truth down.
     QRectF m_grid;
     QSizeF m_cell;

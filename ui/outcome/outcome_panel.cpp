@@ -64,7 +64,7 @@ void OutcomePanel::chooseView() {
     } else if (!encoding.classifies()) {
         setTitle(tr("Predicted against actual"));
         m_view = new FitView(m_studio);
-    } else if (encoding.classes.size() <= studio::maxConfusionClasses) {
+    } else if (encoding.classes.size() <= maxConfusionClasses) {
         setTitle(tr("Confusion matrix"));
         m_view = new ConfusionView(m_studio, [](const studio::Snapshot& run) {
             return run.pictures ? run.pictures->confusion : nullptr;
@@ -73,7 +73,7 @@ void OutcomePanel::chooseView() {
         setTitle(tr("Confusion matrix"));
         QLabel* note = plainLabel(tr("%1 classes are too many to draw. The limit is %2.")
                                       .arg(encoding.classes.size())
-                                      .arg(studio::maxConfusionClasses),
+                                      .arg(maxConfusionClasses),
                                   "muted");
         note->setWordWrap(true);
         note->setAlignment(Qt::AlignCenter);

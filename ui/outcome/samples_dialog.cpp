@@ -14,7 +14,7 @@
 namespace epochscope::ui {
 namespace {
 
-QWidget* samplePictures(const Dataset& dataset, const std::vector<studio::Mistake>& samples) {
+QWidget* samplePictures(const Dataset& dataset, const std::vector<Mistake>& samples) {
     auto* list = new QListWidget;
     const int side = 4 * list->fontMetrics().height();
     list->setViewMode(QListView::IconMode);
@@ -23,7 +23,7 @@ QWidget* samplePictures(const Dataset& dataset, const std::vector<studio::Mistak
     list->setIconSize({side, side});
     list->setSpacing(space::tight);
     list->setFont(smallFont());
-    for (const studio::Mistake& sample : samples) {
+    for (const Mistake& sample : samples) {
         const QImage image = sampleImage(*dataset.samples, dataset.encoding.imageShape, sample.row);
         auto* item = new QListWidgetItem(
             QPixmap::fromImage(image.scaled(side, side, Qt::KeepAspectRatio, Qt::SmoothTransformation)),
@@ -33,7 +33,7 @@ QWidget* samplePictures(const Dataset& dataset, const std::vector<studio::Mistak
     return list;
 }
 
-QWidget* sampleRows(const Dataset& dataset, const std::vector<studio::Mistake>& samples) {
+QWidget* sampleRows(const Dataset& dataset, const std::vector<Mistake>& samples) {
     constexpr std::size_t mostColumns = 100;
     const std::size_t columns =
         dataset.encoding.imageShape.empty() ? std::min(dataset.encoding.inputs.size(), mostColumns) : 0;
@@ -43,7 +43,7 @@ QWidget* sampleRows(const Dataset& dataset, const std::vector<studio::Mistake>& 
         names << QString::fromStdString(input.name).simplified();
     }
     table->setHorizontalHeaderLabels(names);
-    for (int row = 0; const studio::Mistake& sample : samples) {
+    for (int row = 0; const Mistake& sample : samples) {
         QStringList cells{countText(sample.row + 1), percentText(100 * sample.sureness)};
         std::ranges::transform(columns > 0 ? studio::inputTextsOf(dataset, sample.row)
                                            : std::vector<std::string>(),
@@ -64,13 +64,13 @@ QWidget* sampleRows(const Dataset& dataset, const std::vector<studio::Mistake>& 
 
 } // namespace
 
-void showSamples(const studio::Studio& studio, std::vector<studio::Mistake> samples, QWidget* parent) {
+void showSamples(const studio::Studio& studio, std::vector<Mistake> samples, QWidget* parent) {
     constexpr std::size_t mostShown = 300;
     const Dataset& dataset = *studio.dataset();
     const auto nameOf = [&](unsigned label) {
         return className(studio.design().data, dataset.encoding, label);
     };
-    const studio::Mistake first = samples.front();
+    const Mistake first = samples.front();
     const QString title =
         first.truth == first.answer
             ? QObject::tr("%1, rightly found").arg(nameOf(first.truth))
@@ -79,7 +79,7 @@ void showSamples(const studio::Studio& studio, std::vector<studio::Mistake> samp
         samples.size() > mostShown
             ? QObject::tr("The surest %1 of %2 samples.").arg(countText(mostShown), countText(samples.size()))
             : QObject::tr("Samples: %1, the surest first.").arg(countText(samples.size()));
-    std::ranges::stable_sort(samples, std::greater{}, &studio::Mistake::sureness);
+    std::ranges::stable_sort(samples, std::greater{}, &Mistake::sureness);
     samples.resize(std::min(samples.size(), mostShown));
 
     auto* dialog = new QDialog(parent);

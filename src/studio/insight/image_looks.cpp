@@ -79,22 +79,6 @@ FeatureMaps mapFeatures(Model& model, const DeviceSamples& image, std::size_t la
     return maps;
 }
 
-Confusion confusionOn(const Run& run, const DeviceSamples& samples) {
-    const std::size_t classes = run.dataset().encoding.classes.size();
-    Confusion confusion{{},
-                        std::vector<std::uint32_t>(classes <= maxConfusionClasses ? classes * classes : 0)};
-    forEachAnswer(run.model(), samples, [&](std::uint32_t row, auto answers) {
-        const auto truth = static_cast<unsigned>(samples.samples().target(row));
-        const unsigned answer = classOf(answers);
-        confusion.answers.push_back(
-            {row, truth, answer, std::isfinite(answers.front()) ? probabilitiesOf(answers)[answer] : 0});
-        if (!confusion.counts.empty()) {
-            ++confusion.counts[truth * classes + answer];
-        }
-    });
-    return confusion;
-}
-
 std::vector<Mistake> findMistakes(const Run& run) {
     constexpr std::size_t mostMistakes = 40;
     auto mistakes = confusionOn(run, affordableSamples(run, 6000, false)).answers;

@@ -2,6 +2,7 @@
 
 #include "studio/map.h"
 #include "training/census.h"
+#include "training/confusion.h"
 #include "training/judgement.h"
 
 #include <array>
@@ -43,13 +44,6 @@ struct FeatureMaps {
     std::vector<Map> outputs;
 };
 
-struct Mistake {
-    std::uint32_t row = 0;
-    unsigned truth = 0;
-    unsigned answer = 0;
-    double sureness = 0; ///< The probability of the wrong answer.
-};
-
 /// The way that a single neuron's weights have gone.
 struct Descent {
     std::vector<std::array<float, 3>> path; ///< Its weights, then its bias.
@@ -60,12 +54,6 @@ struct Descent {
 struct Surface {
     double reach = 0; ///< Of both, each way from 0.
     Map losses;
-};
-
-/// The answer for each judged sample, and how often each class was taken for each.
-struct Confusion {
-    std::vector<Mistake> answers; ///< The right ones too.
-    std::vector<std::uint32_t> counts;
 };
 
 struct Insights {

@@ -60,10 +60,12 @@ void Inspector::noteStep() {
 }
 
 void Inspector::refresh(View view, bool isOpen, std::uint64_t choice, const std::function<void()>& look) {
-    // The main picture may take a third of the time at a pace, and a twentieth at full speed, or half that where painting it takes the same cores. Others get less.
+    // The main picture may take a third of the time at a pace, and a twentieth at full speed, or half that
+    // where painting it takes the same cores. Others get less.
     const bool isMain = view == View::Network;
     const bool sharesCores = m_session.backend().device().type == DeviceType::Cpu;
-const double patience = m_motion == Motion::Paced ? (isMain ? 2 : 6) : (isMain ? (sharesCores ? 39 : 19) : 57);
+    const double patience =
+        m_motion == Motion::Paced ? (isMain ? 2 : 6) : (isMain ? (sharesCores ? 39 : 19) : 57);
     Timing& timing = m_timings[view];
     const bool hasRested = m_motion == Motion::Still ||
                            timing.age.seconds() >= std::max(timing.seconds * patience, isMain ? 0 : 0.08);

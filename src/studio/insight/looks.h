@@ -14,7 +14,7 @@ Projection project(const Run& run, std::size_t layer, const Projection* before);
 
 ImageStudy studyImage(Backend& backend, Model& model, const Samples& image);
 FeatureMaps mapFeatures(Model& model, const DeviceSamples& image, std::size_t layer);
-Confusion confusionOn(const Run& run, const DeviceSamples& samples);
+
 /// The surest first.
 std::vector<Mistake> findMistakes(const Run& run);
 
