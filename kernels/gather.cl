@@ -21,7 +21,7 @@ INLINE Vec read_sample(global const void* set, bool bytes, size_t at, uint count
     global const uchar* as_bytes = (global const uchar*)set + at;
     global const float* as_floats = (global const float*)set + at;
 #if GROUP > 1
-    const uint4 i = min((uint4)(0, 1, 2, 3), count - 1);
+    const uint4 i = min((uint4)(0, 1, 2, 3), (uint4)(count - 1));
     if (bytes) {
         return (Vec)(as_bytes[0], as_bytes[i.y], as_bytes[i.z], as_bytes[i.w]);
     }
