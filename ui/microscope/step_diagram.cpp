@@ -21,6 +21,12 @@ QString shortText(double value, int digits) {
                : QLocale().toString(value, 'e', digits - 2).replace("e-0", "e-").replace('-', "−");
 }
 
+QPen linkPen(double weight, bool isUsed, bool isOneOfFew) {
+    const auto [alpha, width] =
+        isUsed ? std::pair(0.95, 2.8) : (isOneOfFew ? std::pair(0.6, 1.6) : std::pair(0.3, 1.0));
+    return {withAlpha(weight < 0 ? theme().negative : theme().positive, alpha), width * theme().zoom};
+}
+
 } // namespace
 
 StepDiagram::StepDiagram(std::function<void(std::size_t)> clicked) : m_clicked(std::move(clicked)) {
@@ -130,6 +136,7 @@ void StepDiagram::paintEvent(QPaintEvent*) {
             paintLinks(painter, strips[i], strips[i + 1]);
         }
         paintStrip(painter, strips[i]);
+        paintBiases(painter, strips[i]);
     }
 }
 
@@ -156,9 +163,7 @@ void StepDiagram::paintLinks(QPainter& painter, const Strip& from, const Strip& 
             const double weight = trace.before.weights[node.weightAt(from.first + i, to.first + j)];
             const QLineF link({from.boxes[i].right(), from.boxes[i].center().y()},
                               {to.boxes[j].left(), to.boxes[j].center().y()});
-            painter.setPen(QPen(withAlpha(weight < 0 ? theme().negative : theme().positive,
-                                          isUsed ? 0.95 : (showsAll ? 0.6 : 0.3)),
-                                (isUsed ? 2.8 : (showsAll ? 1.6 : 1)) * theme().zoom));
+            painter.setPen(linkPen(weight, isUsed, showsAll));
             painter.drawLine(link);
             if ((isUsed || showsAll) && link.dx() > 3.4 * fontMetrics().height()) {
                 labels.emplace_back(link.pointAt(labelPlace), weight, isUsed);
@@ -205,15 +210,6 @@ void StepDiagram::paintStrip(QPainter& painter, const Strip& strip) const {
                                         0.25 * std::min(std::abs(reading.values[index]), 1.0F))
                                   : theme().card);
         painter.drawRoundedRect(box, space::normal, space::normal);
-        const Node* node = strip.tensor > 0 ? &trace.nodes[strip.tensor - 1] : nullptr;
-        const bool hasRoomBelow = strip.boxes.size() == strip.count &&
-                                  (strip.count == 1 || strip.boxes[1].top() - strip.boxes[0].bottom() > line);
-        if (node != nullptr && node->kind == NodeKind::Dense && node->hasBias && hasRoomBelow) {
-            paintLabel(
-                painter, {box.left(), box.bottom(), box.width(), line}, Qt::AlignHCenter,
-                tr("bias %1").arg(shortText(trace.before.weights[node->weightAt(node->fanIn(), index)], 2)),
-                theme().muted);
-        }
         if (hasValue) {
             paintLabel(painter, hasDelta ? takeTop(box, box.height() / 2).translated(0, 1) : box,
                        Qt::AlignHCenter, shortText(reading.values[index], 3), theme().text);
@@ -222,6 +218,23 @@ void StepDiagram::paintStrip(QPainter& painter, const Strip& strip) const {
             paintLabel(painter, box.translated(0, -1), Qt::AlignHCenter,
                        "δ " + shortText(reading.deltas[index], 2), theme().accent);
         }
+    }
+}
+
+void StepDiagram::paintBiases(QPainter& painter, const Strip& strip) const {
+    const StepTrace& trace = m_scope->trace();
+    const double line = fontMetrics().height();
+    const bool hasRoom = strip.boxes.size() == strip.count &&
+                         (strip.count == 1 || strip.boxes[1].top() - strip.boxes[0].bottom() > line);
+    if (strip.tensor == 0 || !hasRoom) {
+        return;
+    }
+    const Node& node = trace.nodes[strip.tensor - 1];
+    for (std::size_t unit = 0; node.kind == NodeKind::Dense && node.hasBias && unit < strip.count; ++unit) {
+        const QRectF& box = strip.boxes[unit];
+        paintLabel(painter, {box.left(), box.bottom(), box.width(), line}, Qt::AlignHCenter,
+                   tr("bias %1").arg(shortText(trace.before.weights[node.weightAt(node.fanIn(), unit)], 2)),
+                   theme().muted);
     }
 }
 

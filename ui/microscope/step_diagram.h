@@ -37,6 +37,7 @@ private:
     [[nodiscard]] bool hasPassed(studio::Figure figure, std::size_t tensor) const;
     /// A small network grows to fill the room.
     void fitFont();
+    void paintBiases(QPainter& painter, const Strip& strip) const;
     void paintLinks(QPainter& painter, const Strip& from, const Strip& to) const;
     void paintStrip(QPainter& painter, const Strip& strip) const;
 
