@@ -75,6 +75,7 @@ void LessonEditor::reject() {
         new QMessageBox(QMessageBox::NoIcon, windowTitle(), tr("The lesson is not saved. Discard it?"),
                         QMessageBox::Discard | QMessageBox::Cancel, this);
     question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setDefaultButton(QMessageBox::Cancel);
     connect(question, &QDialog::finished, this, [this](int button) {
         if (button == QMessageBox::Discard) {
             QDialog::reject();
