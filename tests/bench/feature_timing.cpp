@@ -1,14 +1,12 @@
 // Prints a table of how long each feature takes on tables of so many rows: feature_timing ROWS... Not a test.
-#include "common/theme.h"
 #include "studio/experiments.h"
-#include "waiting.h"
+#include "timing.h"
 #include "window/main_window.h"
 #include "window/view_grid.h"
 #include "workflow/data_loading.h"
 
 #include <QDir>
 #include <QProcess>
-#include <QTemporaryDir>
 #include <fmt/core.h>
 
 #include <random>
@@ -164,15 +162,10 @@ private:
 } // namespace
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
-    const QTemporaryDir home;
-    qputenv("XDG_CONFIG_HOME", QFile::encodeName(home.path()));
-    qputenv("XDG_DATA_HOME", QFile::encodeName(home.path()));
-    prepareDrivers();
-    const QApplication application(argc, argv);
-    ui::applyTheme(false);
+    const TimingProgram program(argc, argv);
     for (const QString& rows : QApplication::arguments().mid(1)) {
-        QDir(home.path()).mkdir(rows);
-        QDir::setCurrent(home.filePath(rows));
+        QDir(program.home()).mkdir(rows);
+        QDir::setCurrent(program.home() + '/' + rows);
         writeTable("t.csv", rows.toUInt());
         fmt::print("\n| {} rows, seconds | Command line | Window | Its longest stall |\n",
                    rows.toStdString());

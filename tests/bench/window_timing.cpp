@@ -1,12 +1,10 @@
 // Prints how long the window keeps a person waiting, and how fast it trains. Not a test.
-#include "common/theme.h"
 #include "studio/examples.h"
-#include "waiting.h"
+#include "timing.h"
 #include "window/main_window.h"
 #include "window/view_grid.h"
 
 #include <QApplication>
-#include <QTemporaryDir>
 #include <fmt/core.h>
 
 namespace {
@@ -83,12 +81,7 @@ void timeAllViews(studio::Studio& studio, ui::MainWindow& window) {
 } // namespace
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
-    const QTemporaryDir home;
-    qputenv("XDG_CONFIG_HOME", QFile::encodeName(home.path()));
-    qputenv("XDG_DATA_HOME", QFile::encodeName(home.path()));
-    prepareDrivers();
-    const QApplication application(argc, argv);
-    ui::applyTheme(false);
+    const TimingProgram program(argc, argv);
     studio::Studio studio;
     QObject::connect(&studio, &studio::Studio::refused,
                      [](const studio::Refusal& refusal) { qFatal("%s", qPrintable(refusal.message)); });

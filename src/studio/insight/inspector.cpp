@@ -64,8 +64,8 @@ void Inspector::refresh(View view, bool isOpen, std::uint64_t choice, const std:
     // where painting it takes the same cores. Others get less.
     const bool isMain = view == View::Network;
     const bool sharesCores = m_session.backend().device().type == DeviceType::Cpu;
-    const double patience =
-        m_motion == Motion::Paced ? (isMain ? 2 : 6) : (isMain ? (sharesCores ? 39 : 19) : 57);
+    const double mainPatience = m_motion == Motion::Paced ? 2 : (isMain && sharesCores ? 39 : 19);
+    const double patience = mainPatience * (isMain ? 1 : 3);
     Timing& timing = m_timings[view];
     const bool hasRested = m_motion == Motion::Still ||
                            timing.age.seconds() >= std::max(timing.seconds * patience, isMain ? 0 : 0.08);
