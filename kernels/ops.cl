@@ -28,6 +28,16 @@ INLINE void run_light_task(const Context* c, const Op* op, Tile tile) {
     }
 }
 
+INLINE void run_product(const Context* c, const Op* op, Tile tile) {
+#if GROUP > 1
+    if (op->flags & FLAG_SHALLOW) {
+        multiply_in_place(c, op, tile);
+        return;
+    }
+#endif
+    multiply(c, op, tile);
+}
+
 INLINE void run_task(const Context* c, const Op* op, uint task, uint families) {
     Tile tile;
     tile.row = (op->tiles_across == 1 ? task : task / op->tiles_across) * op->tile_rows;
@@ -39,7 +49,7 @@ INLINE void run_task(const Context* c, const Op* op, uint task, uint families) {
     if (families == FAMILY_LIGHT || (families == FAMILY_ANY && family_of(op) == FAMILY_LIGHT)) {
         run_light_task(c, op, tile);
     } else if (families == FAMILY_TILES || (families == FAMILY_ANY && family_of(op) == FAMILY_TILES)) {
-        multiply(c, op, tile);
+        run_product(c, op, tile);
     } else if (IS_KEPT(op)) {
         gather_early(c, op);
     } else if (op->kind <= OP_GATHER_TARGETS) {

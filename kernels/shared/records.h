@@ -72,6 +72,7 @@ enum OpFlag {
     FLAG_KEPT = 1 << 17,       // its weights, or the samples that come next, stay in registers
     FLAG_WEIGHS = 1 << 18,     // classes count by the weights at Op::addend
     FLAG_REPLICATES = 1 << 19, // the targets are the inputs
+    FLAG_SHALLOW = 1 << 20,    // a product that needs no tile: see tile/shallow.cl
 };
 
 // A layer's weights are followed, Op::state_stride apart, by these arrays of the same shape.

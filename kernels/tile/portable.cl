@@ -1,5 +1,5 @@
 // The matrix tile for any GPU. The work-group stages both operands in local memory and each
-// work-item keeps 4 × 4 sums. A block too small for the group is split along its depth.
+// work-item keeps 4 × 4 or 8 × 4 sums. A block too small for the group is split along its depth.
 
 // A work-item's part in bringing each chunk of the operands to local memory: four cells of a few
 // 16 × 16 blocks. They wait in registers while the chunk before them is multiplied.
@@ -91,6 +91,11 @@ INLINE void stage_chunk(const Context* c, const Op* op, const Route* routes, con
     }
 }
 
+// A tall block has two halves, and each work-item has sums in both.
+INLINE bool is_tall(const Op* op) {
+    return op->block_rows * op->block_columns > 16 * GROUP;
+}
+
 INLINE float4 total_of_splits(const Context* c, const Op* op, uint row, uint column) {
     local const float4* sums = c->scratch + (row * op->block_columns + column) / 4;
     float4 total = *sums;
@@ -126,6 +131,52 @@ INLINE void finish_block_of_pixels(const Context* c, const Op* op, Tile block) {
     }
 }
 
+// A work-item's first row and column in the block, and its turn among those that split the depth.
+typedef struct {
+    uint row, column, split;
+} Share;
+
+// Neighbours take two rows by two columns, since local memory serves two that read one address at once.
+INLINE Share my_share(const Op* op) {
+    const uint across = op->block_columns / 4, down = op->block_rows / 4 >> is_tall(op);
+    const Share share = {(ITEM / 2 / across * 2 + ITEM % 2) % down * 4, ITEM / 2 % across * 4,
+                         ITEM / across / down};
+    return share;
+}
+
+INLINE void add_products(float4* sums, float4 left, float4 right) {
+    sums[0] = fma(left.xxxx, right, sums[0]);
+    sums[1] = fma(left.yyyy, right, sums[1]);
+    sums[2] = fma(left.zzzz, right, sums[2]);
+    sums[3] = fma(left.wwww, right, sums[3]);
+}
+
+INLINE void add_depth(const Context* c, const Op* op, Share mine, uint turn, float4* sums) {
+    const uint k = (turn << op->split_shift) + mine.split;
+    local const float* a = (local float*)c->scratch + k * a_stride_of(op) + mine.row;
+    const float4 right = *(local const float4*)((local float*)c->scratch + op->depth_chunk * a_stride_of(op) +
+                                                k * b_stride_of(op) + mine.column);
+    add_products(sums, *(local const float4*)a, right);
+    if (is_tall(op)) {
+        add_products(sums + 4, *(local const float4*)(a + op->block_rows / 2), right);
+    }
+}
+
+// The cells between the depth and the end of its block are zeros.
+INLINE void add_chunk(const Context* c, const Op* op, Share mine, uint depth, float4* sums) {
+    const uint turns = (depth + (1U << op->split_shift) - 1) >> op->split_shift;
+    uint turn = 0;
+    // Long code pays only where a block has much work.
+    ROLLED for (; IS_KNOWN && op->split_shift < 2 && turn + PANEL <= turns; turn += PANEL) {
+        UNROLL for (uint i = 0; i < PANEL; ++i) {
+            add_depth(c, op, mine, turn + i, sums);
+        }
+    }
+    _Pragma("unroll 4") for (; turn < turns; ++turn) {
+        add_depth(c, op, mine, turn, sums);
+    }
+}
+
 INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint rows, uint first_column,
                            uint columns) {
     Route routes[QUADS_IN_FLIGHT];
@@ -136,52 +187,42 @@ INLINE void multiply_block(const Context* c, const Op* op, uint first_row, uint 
     const Origin origin = origin_of(op, first_row);
     fetch_chunk(c, op, origin, routes, quads, 0);
 
-    const uint a_stride = a_stride_of(op), b_stride = b_stride_of(op);
-    local const float* a = (local float*)c->scratch;
-    local const float* b = a + op->depth_chunk * a_stride;
-    const uint across = op->block_columns / 4, down = op->block_rows / 4, splits = 1U << op->split_shift;
-    const uint my_column = ITEM % across * 4, my_row = ITEM / across % down * 4,
-               my_split = ITEM / across / down;
-    const bool busy = my_split < splits && my_row < rows && my_column < columns;
-
-    float4 sums[4] = {(float4)(0.0f), (float4)(0.0f), (float4)(0.0f), (float4)(0.0f)};
+    const Share mine = my_share(op);
+    const bool busy = mine.split < 1U << op->split_shift && mine.row < rows && mine.column < columns;
+    float4 sums[8] = {0};
     ROLLED for (uint first_k = 0; first_k < op->depth; first_k += op->depth_chunk) {
         stage_chunk(c, op, routes, quads);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (first_k + op->depth_chunk < op->depth) {
             fetch_chunk(c, op, origin, routes, quads, first_k + op->depth_chunk);
         }
-        // The cells between the depth and the end of its block are zeros.
-        const uint count = (SMALLER(op->depth - first_k, op->depth_chunk) + splits - 1) >> op->split_shift;
-        _Pragma("unroll 4") for (uint i = busy ? 0 : count; i < count; ++i) {
-            const uint k = (i << op->split_shift) + my_split;
-            const float4 left = *(local const float4*)(a + k * a_stride + my_row);
-            const float4 right = *(local const float4*)(b + k * b_stride + my_column);
-            sums[0] = fma(left.xxxx, right, sums[0]);
-            sums[1] = fma(left.yyyy, right, sums[1]);
-            sums[2] = fma(left.zzzz, right, sums[2]);
-            sums[3] = fma(left.wwww, right, sums[3]);
-        }
+        add_chunk(c, op, mine, busy ? SMALLER(op->depth - first_k, op->depth_chunk) : 0, sums);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 
     // The sums meet in local memory, which also spreads the epilogue over the whole group.
-    if (busy) {
+    const uint at_once = op->block_rows >> is_tall(op);
+    ROLLED for (uint down = 0; down < op->block_rows; down += at_once) {
         UNROLL for (uint i = 0; i < 4; ++i) {
-            c->scratch[(my_split * op->block_rows + my_row + i) * across + my_column / 4] = sums[i];
+            if (busy) {
+                c->scratch[((mine.split * op->block_rows + mine.row + i) * op->block_columns + mine.column) /
+                           4] = down > 0 ? sums[4 + i] : sums[i];
+            }
         }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const Tile block = {first_row + down, first_row + clamp(rows, down, down + at_once), first_column,
+                            first_column + columns};
+        if (has_windows(op)) {
+            finish_block_of_pixels(c, op, block);
+        } else {
+            finish_block(c, op, block);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const Tile block = {first_row, first_row + rows, first_column, first_column + columns};
-    if (has_windows(op)) {
-        finish_block_of_pixels(c, op, block);
-    } else {
-        finish_block(c, op, block);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 INLINE void multiply(const Context* c, const Op* op, Tile tile) {
+
     const uint across = divide_up(op->tile_columns, op->block_columns);
     ROLLED for (uint block = 0; block < across * divide_up(op->tile_rows, op->block_rows); ++block) {
         const uint row = tile.row + block / across * op->block_rows;

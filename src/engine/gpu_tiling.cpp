@@ -25,6 +25,14 @@ bool isOnBatchRows(const Op& op) {
     return (op.kind == OP_FORWARD || op.kind == OP_BACKWARD) && !hasWindows(op);
 }
 
+/// A tile of about so many 16 × 16 blocks.
+TileSize tileOfBlocks(const Op& op, unsigned blocks) {
+    const unsigned across =
+        std::min({blocks % 4 == 0 && blocks > 4 ? 4U : 2U, blocks, divide_up(op.columns, PANEL)});
+    const unsigned down = std::min(blocks / across, divide_up(op.rows, PANEL));
+    return {down * PANEL, blocks / down * PANEL};
+}
+
 /// What the two GPU bodies have in common: all but their products.
 class GpuTiling : public Tiling {
 public:
@@ -38,6 +46,10 @@ public:
             op.flags |= FLAG_THIN;
             op.lane_shift = 2;
             op.split_shift = log2Floor(m_groupSize / 4);
+            return;
+        }
+        if (isProduct(op) && !hasWindows(op) && isShallow(op)) {
+            op.flags |= FLAG_SHALLOW;
             return;
         }
         if (isProduct(op)) {
@@ -103,9 +115,7 @@ public:
         const auto tilesFor = [&](unsigned warps) {
             std::vector<TileSize> tiles;
             for (const Op& op : ops) {
-                tiles.push_back(isThin(op)      ? TileSize{op.kind == OP_FORWARD ? 1 : m_groupSize, PANEL}
-                                : isProduct(op) ? productTile(op, warps)
-                                                : rowsTile(op));
+                tiles.push_back(tileFor(op, warps));
             }
             return tiles;
         };
@@ -148,6 +158,8 @@ protected:
     virtual void shapeProduct(Op& op) const = 0;
     /// Work for about this many warps, where there is a choice.
     [[nodiscard]] virtual TileSize productTile(const Op& op, unsigned warps) const = 0;
+    /// Whether a product is faster without a tile.
+    [[nodiscard]] virtual bool isShallow(const Op& op) const = 0;
     /// Microseconds that one work-group needs for a 16 × 16 × 16 product.
     [[nodiscard]] virtual double timeOfBlock() const = 0;
     /// Work-groups that a compute unit has the registers to run at once.
@@ -155,6 +167,16 @@ protected:
     [[nodiscard]] unsigned groupSize() const { return m_groupSize; }
 
 private:
+    [[nodiscard]] TileSize tileFor(const Op& op, unsigned warps) const {
+        if (isThin(op)) {
+            return {op.kind == OP_FORWARD ? 1 : m_groupSize, PANEL};
+        }
+        if ((op.flags & FLAG_SHALLOW) != 0) {
+            return tileOfBlocks(op, divide_up(warps, 2));
+        }
+        return isProduct(op) ? productTile(op, warps) : rowsTile(op);
+    }
+
     [[nodiscard]] TileSize rowsTile(const Op& op) const {
         if (op.kind >= OP_POOL) {
             const unsigned turns = isReduction(op) || op.image.entries > 4 ? 1 : 4;
@@ -231,11 +253,11 @@ private:
             const unsigned across = std::min(warpsAcross(op), units);
             return {units / across * mediumTile.rows, across * mediumTile.columns};
         }
-        const unsigned blocks = std::max(warps >> op.split_shift, 1U);
-        const unsigned across =
-            std::min({blocks % 4 == 0 && blocks > 4 ? 4U : 2U, blocks, divide_up(op.columns, PANEL)});
-        const unsigned down = std::min(blocks / across, divide_up(op.rows, PANEL));
-        return {down * PANEL, blocks / down * PANEL};
+        return tileOfBlocks(op, std::max(warps >> op.split_shift, 1U));
+    }
+
+    [[nodiscard]] bool isShallow(const Op& op) const override {
+        return std::max(op.depth, op.columns) <= PANEL && (isOnBatchRows(op) || op.rows <= PANEL);
     }
 
     [[nodiscard]] double timeOfBlock() const override { return 0.015; }
@@ -250,7 +272,8 @@ public:
 
 private:
     void shapeProduct(Op& op) const override {
-        const TileSize block = blockFor(op);
+        TileSize block = blockFor(op);
+        block.rows *= canBeTall(op, block) ? 2 : 1;
         op.block_rows = block.rows;
         op.block_columns = block.columns;
         op.split_shift = log2Floor(std::min(groupSize() * 16 / (block.rows * block.columns), op.depth / 4));
@@ -258,6 +281,14 @@ private:
         const unsigned fits = std::min(Variant::portable().scratchFloats() / (lines + 2 * SCRATCH_SKEW),
                                        QUADS_IN_FLIGHT * 4 * groupSize() / lines);
         op.depth_chunk = std::min(fits / PANEL * PANEL, round_up(op.depth, PANEL));
+    }
+
+    /// Twice the sums for a work-item save a quarter of its loads, where that leaves groups enough.
+    [[nodiscard]] bool canBeTall(const Op& op, TileSize block) const {
+        const bool hasFixedRows =
+            hasWindows(op) ? op.kind == OP_GRADIENT : isOnBatchRows(op) && joinsChain(op);
+        return !hasFixedRows && block.rows == 64 && block.columns == 64 && op.depth > 64 &&
+               tileCount(op, {2 * block.rows, block.columns}) >= plentyOfGroups * 3 / 2;
     }
 
     /// A work-item has 16 sums, so a block has at most 16 for each.
@@ -275,9 +306,9 @@ private:
             const bool isPlenty = op.kind != OP_GRADIENT && tileCount(op, {tall, columns}) >= plentyOfGroups;
             return {isPlenty ? tall : unsigned{QUAD_ROWS}, columns};
         }
-        const bool shallow = op.depth <= 64;
+
         unsigned side = groupSize() >= 256 ? 64 : 32;
-        while (!shallow && side > PANEL && tileCount(op, {side, side}) < plentyOfGroups * 3 / 4) {
+        while (side > PANEL && tileCount(op, {side, side}) < plentyOfGroups * 3 / 4) {
             side /= 2;
         }
         const unsigned columns = covering(op.columns, side);
@@ -287,6 +318,11 @@ private:
     [[nodiscard]] TileSize productTile(const Op& op, unsigned) const override {
         return {op.block_rows, op.block_columns};
     }
+
+    [[nodiscard]] bool isShallow(const Op& op) const override {
+        return op.depth <= 2 * PANEL && tileCount(op, {PANEL, PANEL}) <= 16;
+    }
+
     [[nodiscard]] double timeOfBlock() const override { return 0.06; }
     [[nodiscard]] unsigned groupsOnUnit() const override { return 4; }
 };

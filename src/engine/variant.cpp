@@ -57,9 +57,9 @@ std::vector<std::string_view> filesOf(const Variant& variant) {
                      {"tile/fragment.cl", variant.hasPtx ? "tile/mma_ptx.cl" : "tile/mma_emulated.cl",
                       "tile/tensor_small.cl", "tile/tensor_medium.cl", "tile/ring.cl",
                       variant.isForHopper ? "tile/tensor_hopper.cl" : "tile/tensor_large.cl",
-                      "tile/tensor_tiles.cl"});
+                      "tile/tensor_tiles.cl", "tile/shallow.cl"});
     } else if (variant.body == TileBody::Portable) {
-        files.emplace_back("tile/portable.cl");
+        files.insert(files.end(), {"tile/shallow.cl", "tile/portable.cl"});
     } else {
         files.insert(files.end(), {"tile/cpu_block.cl", "tile/cpu_windows.cl", "tile/cpu_vectors.cl"});
     }

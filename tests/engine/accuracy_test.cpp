@@ -111,9 +111,9 @@ TEST_P(EngineTest, MediumTiles) {
 TEST_P(EngineTest, LargestTiles) {
     TrainingSettings settings = plainSgd;
     settings.batch = 70;
-    expectMatchesReference({{1300, {{1030, Tanh}, {2, Linear}}}, settings, 70, 1});
-    settings.batch = 1290;
-    expectMatchesReference({{64, {{1030, Tanh}, {65, Linear}}, Loss::Mse, false}, settings, 1290, 1});
+    expectMatchesReference({{1450, {{1030, Tanh}, {2, Linear}}}, settings, 70, 1});
+    settings.batch = 1450;
+    expectMatchesReference({{64, {{1030, Tanh}, {65, Linear}}, Loss::Mse, false}, settings, 1450, 1});
 }
 
 TEST_P(EngineTest, RandomShapes) {

@@ -121,8 +121,9 @@ TEST_P(EngineTest, EveryKindOfSpecializedProgramGivesTheSameBits) {
         {{{16, {{64, Tanh}, {40, Relu}, {26, Linear}}}, {.rate = 0.01, .batch = 32}, 99}, Schedule::Resident},
         {{{21, {{4, Tanh}, {21, Sigmoid}}, Loss::Huber, false, 0, 0, true}, clipped, 21, 4, true},
          Schedule::OneGroup},
+        {{{2, {{8, Tanh}, {8, Tanh}, {2, Linear}}}, {.rate = 0.01, .batch = 10}, 33}, Schedule::OneGroup},
         {imageProblem({2, 4, 5}, "conv3x3,norm,pool,6", 29), Schedule::OneGroup},
-        {{{1300, {{1030, Tanh}, {1100, Relu}, {2, Linear}}}, {.rate = 0.001, .batch = 1290}, 1290},
+        {{{1300, {{1030, Tanh}, {1100, Relu}, {2, Linear}}}, {.rate = 0.001, .batch = 1450}, 1450},
          Schedule::Launches}};
     for (const auto& [problem, schedule] : cases) {
         const DeviceSamples data = upload(samplesOf(problem));

@@ -27,6 +27,13 @@ TEST_P(EngineTest, ConvolutionsWithManyChannels) {
     expectMatchesReference(imageProblem({12, 3, 4}, "conv64x3,conv70x3,pool,conv33x2", 19));
 }
 
+TEST_P(EngineTest, AConvolutionOfManyPixels) {
+    Problem problem = imageProblem({8, 19, 18}, "conv34x3,globalpool", 70);
+    problem.settings.batch = 70;
+    problem.steps = 1;
+    expectMatchesReference(problem);
+}
+
 TEST_P(EngineTest, GradientsOfManySlices) {
     Problem problem = imageProblem({1, 18, 17}, "conv4x3,norm,conv5x3,pool,avgpool4", 40);
     problem.settings.batch = 35;
