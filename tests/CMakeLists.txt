@@ -51,6 +51,7 @@ endif()
 
 epochscope_program(window_timing bench/window_timing.cpp epochscope_ui)
 epochscope_program(feature_timing bench/feature_timing.cpp epochscope_ui)
+target_link_libraries(feature_timing PRIVATE epochscope_test_support)
 epochscope_program(trajectory interop/trajectory.cpp epochscope_test_support)
 
 # Only Clang can link it. Elsewhere it is still compiled, so that it cannot rot.

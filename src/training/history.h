@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -36,6 +37,11 @@ struct Edit {
 struct History {
     std::vector<HistoryPoint> points;
     std::vector<Edit> edits;
+
+    [[nodiscard]] std::optional<Edit> lastEditOf(const std::string& key) const {
+        const auto last = std::ranges::find(edits.rbegin(), edits.rend(), key, &Edit::key);
+        return last == edits.rend() ? std::nullopt : std::optional(*last);
+    }
 
     bool operator==(const History&) const = default;
 };

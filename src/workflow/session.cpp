@@ -71,11 +71,8 @@ RunFacts factsFor(const Dataset& dataset, const TrainingSettings& settings, RunF
 }
 
 std::string lastDeviceOf(const SavedRun& run) {
-    std::string device = run.device;
-    for (const Edit& edit : run.state.history.edits) {
-        device = edit.key == "device" ? edit.value : device;
-    }
-    return device;
+    const auto moved = run.state.history.lastEditOf("device");
+    return moved ? moved->value : run.device;
 }
 
 Session::Session(Backend& backend, const Opened& opened)
@@ -122,7 +119,8 @@ void Session::takeUp(const SavedRun& saved) {
     if (m_run.step() > 0 && lastDeviceOf(saved) != m_backend->device().name) {
         m_run.markEdit("device", m_backend->device().name);
     }
-    m_keptMark = mark();
+    // Imported or grown weights follow from no design, so they are news before any step.
+    m_keptMark = saved.number == 0 && saved.facts.hasGrown ? std::nullopt : std::optional(mark());
 }
 
 bool Session::hasNews() const {

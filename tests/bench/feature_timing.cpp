@@ -1,5 +1,6 @@
-// Prints a table of how long each feature takes on tables of so many rows: feature_timing ROWS... Not a test.
+// Prints how long each feature takes on so many samples: feature_timing [--images] SAMPLES...
 #include "studio/experiments.h"
+#include "support/scratch.h"
 #include "timing.h"
 #include "window/main_window.h"
 #include "window/view_grid.h"
@@ -32,9 +33,25 @@ void writeTable(const Path& file, unsigned rows) {
     writeFile(file, csv);
 }
 
+/// Ten classes of 28 × 28: a bright row among noise.
+void writeImages(const Path& file, unsigned count) {
+    constexpr unsigned side = 28;
+    std::mt19937 random(count);
+    std::string pixels;
+    std::string labels;
+    for (unsigned image = 0; image < count; ++image) {
+        labels += static_cast<char>(image % 10);
+        for (unsigned pixel = 0; pixel < side * side; ++pixel) {
+            pixels += static_cast<char>(random() % (pixel / side == 2 * (image % 10) ? 256 : 160));
+        }
+    }
+    writeFile(file, test::idxBytes(0x08, {count, side, side}, pixels));
+    writeFile("train-labels", test::idxBytes(0x08, {count}, labels));
+}
+
 class Timer {
 public:
-    Timer() {
+    explicit Timer(QString data) : m_data(std::move(data)) {
         m_window.resize(ui::MainWindow::smallestPlanned);
         m_window.show();
         QObject::connect(&m_studio, &studio::Studio::refused,
@@ -58,7 +75,8 @@ private:
         const Stopwatch process;
         QProcess cli;
         if (!command.isEmpty()) {
-            cli.start(QApplication::applicationDirPath() + "/epochscope-cli", command.split(' '));
+            cli.start(QApplication::applicationDirPath() + "/epochscope-cli",
+                      QString(command).replace("DATA", m_data).split(' '));
             if (!cli.waitForFinished(-1) || cli.exitCode() != 0) {
                 qFatal("%s", cli.readAllStandardError().constData());
             }
@@ -80,12 +98,12 @@ private:
 
     void timeTraining() {
         time(
-            "open", "inspect t.csv", [&] { m_window.open(QDir::current().filePath("t.csv"), false); },
+            "open", "inspect DATA", [&] { m_window.open(QDir::current().filePath(m_data), false); },
             reaches(State::Paused));
         for (const unsigned epochs : {2, 3}) {
             time(
                 fmt::format("train to epoch {}", epochs),
-                epochs == 2 ? "train t.csv --epochs 2 -o p" : "resume p --epochs 3",
+                epochs == 2 ? "train DATA --epochs 2 -o p" : "resume p --epochs 3",
                 [&] {
                     TrainingSettings settings = m_studio.design().training;
                     settings.epochs = epochs;
@@ -120,11 +138,12 @@ private:
         studio::Experiments& experiments = m_studio.experiments();
         const auto isDone = [this] { return m_isDone; };
         time(
-            "predict", "predict p t.csv",
+            "predict", "predict p DATA",
             [&] {
                 m_studio.predict(
-                    [source = m_studio.design().data](const Encoding& encoding, const Progress& progress) {
-                        return loadSamples("t.csv", source, encoding, Targets::Skipped, progress);
+                    [file = toPath(m_data), source = m_studio.design().data](const Encoding& encoding,
+                                                                             const Progress& progress) {
+                        return loadSamples(file, source, encoding, Targets::Skipped, progress);
                     },
                     [this](const studio::Prediction&) { m_isDone = true; });
             },
@@ -140,17 +159,18 @@ private:
             "rewind", "resume p --from-epoch 1", [&] { m_studio.rewind({0}); },
             [this] { return m_studio.snapshot().future != nullptr; });
         time(
-            "find a rate", "sweep t.csv --find-rate", [&] { experiments.findRate(); },
+            "find a rate", "sweep DATA --find-rate", [&] { experiments.findRate(); },
             [&] { return !experiments.job().isBusy(); });
         time(
-            "sweep two seeds", "sweep t.csv --epochs 3 --seeds 2 -o p",
+            "sweep two seeds", "sweep DATA --epochs 3 --seeds 2 -o p",
             [&] { experiments.sweep({.variations = {}, .seeds = 2}); }, isDone);
         time("save all runs", {}, [&] { experiments.saveAllRuns("all.epochscope"); }, isDone);
         time(
-            "import", "import t.csv --weights cli-safetensors -o p",
+            "import", "import DATA --weights cli-safetensors -o p",
             [&] { m_studio.importWeights("window-safetensors"); }, reaches(State::Paused));
     }
 
+    QString m_data;
     studio::Studio m_studio;
     ui::MainWindow m_window{m_studio};
     QTimer m_pulse;
@@ -163,12 +183,15 @@ private:
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape)
     const TimingProgram program(argc, argv);
-    for (const QString& rows : QApplication::arguments().mid(1)) {
+    QStringList counts = QApplication::arguments().mid(1);
+    const bool wantsImages = counts.removeOne("--images");
+    const QString data = wantsImages ? "train-images" : "t.csv";
+    for (const QString& rows : counts) {
         QDir(program.home()).mkdir(rows);
         QDir::setCurrent(program.home() + '/' + rows);
-        writeTable("t.csv", rows.toUInt());
-        fmt::print("\n| {} rows, seconds | Command line | Window | Its longest stall |\n",
+        (wantsImages ? writeImages : writeTable)(toPath(data), rows.toUInt());
+        fmt::print("\n| {} samples, seconds | Command line | Window | Its longest stall |\n",
                    rows.toStdString());
-        Timer().timeAll();
+        Timer(data).timeAll();
     }
 }

@@ -116,6 +116,22 @@ TEST_F(ExperimentsWindow, SavingAllRunsMakesThatTheProjectAndUndoStillFindsThem)
     EXPECT_TRUE(eventually([&] { return countRuns(scratch / "p.epochscope") == 4; }));
 }
 
+TEST_F(ExperimentsWindow, ImportedWeightsAreKeptBeforeAnyStep) {
+    trainToTheEnd("circles");
+    const auto trained = studio.snapshot().weights;
+    studio.experiments().exportRun(ExportFormat::Safetensors, scratch / "w.safetensors");
+    ASSERT_TRUE(eventually([&] { return banner().starts_with("Saved"); }));
+    studio.importWeights(scratch / "w.safetensors");
+    ASSERT_TRUE(reaches(State::Paused));
+    const Path unsaved = studio.project();
+    studio.experiments().saveAllRuns(scratch / "p.epochscope");
+    ASSERT_TRUE(eventually([&] { return !exists(unsaved); }));
+    ASSERT_TRUE(reaches(State::Paused));
+    EXPECT_EQ(studio.snapshot().step, 0U);
+    EXPECT_EQ(studio.snapshot().weights, trained);
+    EXPECT_EQ(openRun(scratch / "p.epochscope", 2).state.model.weights, trained);
+}
+
 TEST_F(ExperimentsWindow, ExportsEachFormatThroughItsDialog) {
     trainToTheEnd("circles");
     const auto menus = window.findChildren<QMenu*>();

@@ -121,6 +121,10 @@ void setZoom(double zoom) {
     font.setPointSizeF(QFontInfo(plain).pointSizeF() * zoom);
     currentTheme().zoom = zoom;
     QApplication::setFont(zoom == 1 ? plain : font);
+    if (zoom == 1) {
+        // A widget whose style names a weight keeps the size that it had when that applied.
+        qApp->setStyleSheet(qApp->styleSheet());
+    }
 }
 
 QIcon icon(const QString& name, QColor Theme::* color) {

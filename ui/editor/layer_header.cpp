@@ -10,6 +10,8 @@
 namespace epochscope::ui {
 namespace {
 
+constexpr int narrowButton = 16;
+
 /// Steps by one where one neuron matters, and by more in a wide layer.
 class UnitsBox : public QSpinBox {
 public:
@@ -71,7 +73,7 @@ LayerHeader::LayerHeader() : m_units(new UnitsBox) {
     }
     for (QToolButton* button : {m_fewer, m_more, m_remove}) {
         button->setIconSize(QSize(14, 14) * theme().zoom);
-        button->setFixedSize(QSize(20, 20) * theme().zoom);
+
         button->setAutoRepeat(button != m_remove);
         button->setFocusPolicy(Qt::NoFocus);
     }
@@ -144,14 +146,35 @@ void LayerHeader::restrict(bool opensLayers, bool opensActivation) {
     m_activation->setVisible(m_layer.has("activation"));
     m_units->setReadOnly(!opensLayers);
     m_title->setEnabled(opensLayers);
-    for (QToolButton* button : {m_fewer, m_more, m_remove}) {
-        button->setVisible(opensLayers && (button == m_remove || m_layer.has("units")));
-    }
+    m_fewer->setVisible(opensLayers && m_layer.has("units"));
+    m_more->setVisible(opensLayers && m_layer.has("units"));
     for (QAction* action : actions()) {
         action->setEnabled(opensLayers);
     }
+    showRemove(underMouse());
+}
+
+int LayerHeader::leastWidth() const {
+    const int buttons = m_units->isReadOnly() ? 0 : static_cast<int>(2 * narrowButton * theme().zoom);
+    return std::max(fontMetrics().horizontalAdvance(m_activation->currentText()),
+                    fontMetrics().horizontalAdvance(m_units->text()) + buttons) +
+           space::loose;
+}
+
+void LayerHeader::setNarrow(bool isNarrow) {
+    m_isNarrow = isNarrow;
+    for (QToolButton* button : {m_fewer, m_more, m_remove}) {
+        button->setFixedSize(QSize(isNarrow ? narrowButton : 20, 20) * theme().zoom);
+    }
+    setStyleFlag(m_activation, "narrow", isNarrow);
+    showRemove(underMouse());
+}
+
+void LayerHeader::showRemove(bool isPointedAt) {
+    const bool isShown = !m_units->isReadOnly() && (isPointedAt || !m_isNarrow);
+    m_remove->setVisible(isShown);
     m_grid->removeWidget(m_activation);
-    m_grid->addWidget(m_activation, 2, 0, 1, opensLayers ? 2 : 3);
+    m_grid->addWidget(m_activation, 2, 0, 1, isShown ? 2 : 3);
 }
 
 void LayerHeader::focusSize() {

@@ -20,6 +20,10 @@ public:
     void display(int number, const Layer& layer, bool isTitled, bool hasImages);
     /// After `display`, for a lesson.
     void restrict(bool opensLayers, bool opensActivation);
+    /// The width that it needs when narrow.
+    [[nodiscard]] int leastWidth() const;
+    /// A narrow header has smaller buttons, and offers to remove its layer only under the pointer.
+    void setNarrow(bool isNarrow);
     void focusSize();
     /// Puts its controls after `previous` in the order of Tab, and returns the last.
     QWidget* followInTabOrder(QWidget* previous);
@@ -31,12 +35,18 @@ signals:
     void insertWanted(epochscope::LayerKind kind);
     void removeWanted();
 
+protected:
+    void enterEvent(QEnterEvent*) override { showRemove(true); }
+    void leaveEvent(QEvent*) override { showRemove(false); }
+
 private:
+    void showRemove(bool isPointedAt);
     void addCommands();
     void showDetails();
     void report();
 
     Layer m_layer;
+    bool m_isNarrow = false;
     QGridLayout* m_grid = new QGridLayout(this);
     QToolButton* m_title = new QToolButton;
     QSpinBox* m_units;

@@ -19,8 +19,7 @@ namespace epochscope::ui {
 namespace {
 
 /// Centres `content` in a column, above a line for its shape.
-QWidget* inColumn(QWidget* content, int width) {
-    content->setFixedWidth(width);
+QWidget* inColumn(QWidget* content) {
     QLabel* shape = plainLabel({}, "muted");
     shape->setObjectName("shape");
     shape->setFont(smallFont());
@@ -33,6 +32,10 @@ QWidget* inColumn(QWidget* content, int width) {
     layout->addWidget(content, 1, Qt::AlignHCenter);
     layout->addWidget(shape);
     return cell;
+}
+
+bool hasOtherThanDense(const std::vector<Layer>& layers) {
+    return std::ranges::any_of(layers, [](const Layer& layer) { return layer.kind != LayerKind::Dense; });
 }
 
 int headerWidth(const QWidget& widget) {
@@ -103,8 +106,8 @@ QWidget* NetworkEditor::createColumns() {
     outputLines->addWidget(m_outputActivation);
     m_outputActivation->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_headerRow->setSpacing(0);
-    m_headerRow->addWidget(inColumn(m_inputs, headerWidth(*this)), wideColumn);
-    m_headerRow->addWidget(inColumn(output, headerWidth(*this)), wideColumn);
+    m_headerRow->addWidget(inColumn(m_inputs), wideColumn);
+    m_headerRow->addWidget(inColumn(output), wideColumn);
 
     auto* picture = new LivePicture(m_studio);
     connect(picture, &NetworkPicture::layerDragged, this, &NetworkEditor::moveLayer);
@@ -150,7 +153,7 @@ LayerHeader* NetworkEditor::createHeader(int layer) {
     connect(header, &LayerHeader::removeWanted, this, [this, layer] {
         edit(tr("Remove Layer"), [&](auto& layers) { layers.erase(layers.begin() + layer); });
     });
-    m_headerRow->insertWidget(layer + 1, inColumn(header, headerWidth(*this)), wideColumn);
+    m_headerRow->insertWidget(layer + 1, inColumn(header), wideColumn);
     QWidget* previous = findChild<QWidget*>("addKind");
     header->followInTabOrder(layer == 0 ? previous : m_headers.back()->findChild<QComboBox*>());
     return header;
@@ -171,19 +174,16 @@ void NetworkEditor::displayHeaders(const Network& network) {
         m_headers.push_back(createHeader(static_cast<int>(m_headers.size())));
     }
     const studio::Outline outline(network);
-    const bool isMixed =
-        std::ranges::any_of(design.hidden, [](const Layer& layer) { return layer.kind != LayerKind::Dense; });
-    int shares = 2 * wideColumn;
+    const bool isMixed = hasOtherThanDense(design.hidden);
     for (std::size_t i = 0; i < m_headers.size(); ++i) {
-        const int share = columnShare(design.hidden[i]);
+
         m_headers[i]->display(static_cast<int>(i + 1), design.hidden[i], isMixed,
                               network.inputShape().isImage());
         m_headers[i]->restrict(m_studio.accessTo("layers") == Access::Open,
                                m_studio.accessTo("activation") == Access::Open);
-        m_headers[i]->setFixedWidth(headerWidth(*this) * share / wideColumn);
+
         setStyleFlag(m_headers[i], "invalid", outline.brokenLayer() == i);
-        m_headerRow->setStretch(static_cast<int>(i + 1), share);
-        shares += share;
+        m_headerRow->setStretch(static_cast<int>(i + 1), columnShare(design.hidden[i]));
     }
     for (int column = 0; column < m_headerRow->count(); ++column) {
         auto* shape = m_headerRow->itemAt(column)->widget()->findChild<QLabel*>("shape");
@@ -194,10 +194,33 @@ void NetworkEditor::displayHeaders(const Network& network) {
         shape->setToolTip(
             plainTip(tr("The values that leave this column: for an image, height × width × channels.")));
     }
-    m_columns->setMinimumWidth(shares * (headerWidth(*this) + 2) / wideColumn);
+    fitColumns();
     if (const auto broken = outline.brokenLayer()) {
         reveal(*broken);
     }
+}
+
+void NetworkEditor::fitColumns() {
+    constexpr int gap = 2;
+    const int fitting = m_scroller->width() / m_headerRow->count() - gap;
+    // Where even narrow columns would not all be in sight, wide ones scroll.
+    const bool isNarrow =
+        fitting < headerWidth(*this) && !hasOtherThanDense(m_studio.design().hidden) &&
+        std::ranges::all_of(
+            m_headers, [&](const LayerHeader* header) { return header->leastWidth() <= fitting; });
+    const int width = isNarrow ? fitting : headerWidth(*this);
+    int shares = 0;
+    for (int column = 0; column < m_headerRow->count(); ++column) {
+        const int share = m_headerRow->stretch(column);
+        m_headerRow->itemAt(column)->widget()->layout()->itemAt(0)->widget()->setFixedWidth(width * share /
+                                                                                            wideColumn);
+        shares += share;
+    }
+    for (LayerHeader* header : m_headers) {
+        header->setNarrow(isNarrow);
+    }
+    setStyleFlag(m_outputActivation, "narrow", isNarrow);
+    m_columns->setMinimumWidth(isNarrow ? 1 : shares * (width + gap) / wideColumn);
 }
 
 void NetworkEditor::reveal(std::size_t layer) {

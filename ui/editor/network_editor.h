@@ -18,7 +18,11 @@ public:
     void addLayer(LayerKind kind = LayerKind::Dense, std::optional<std::size_t> place = {});
     void focusSizes();
 
+protected:
+    void resizeEvent(QResizeEvent*) override { fitColumns(); }
+
 private:
+    void fitColumns();
     QWidget* createColumns();
     LayerHeader* createHeader(int layer);
     void display();

@@ -13,7 +13,7 @@ namespace epochscope::ui {
 
 Gallery::Gallery() {
     auto* content = new QWidget;
-    content->setMaximumWidth(fontMetrics().height() * 96);
+    content->setMaximumWidth(fontMetrics().height() * 124);
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(space::wide, space::loose, space::wide, space::loose);
     column->setSpacing(space::loose);

@@ -15,6 +15,10 @@ namespace {
 
 using studio::ColumnModel;
 
+int plainRowHeight(const QFontMetrics& metrics) {
+    return 2 * metrics.height() + space::normal;
+}
+
 class ColumnDelegate : public QStyledItemDelegate {
 public:
     ColumnDelegate(const ColumnModel& model, QObject* parent) : QStyledItemDelegate(parent), m_model(model) {}
@@ -30,11 +34,14 @@ public:
         painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0),
                           withAlpha(theme().border, 0.6));
         QRect box = option.rect.adjusted(space::normal, 0, -space::normal, 0);
+        if (field != ColumnModel::Remark) {
+            box.setHeight(plainRowHeight(option.fontMetrics));
+        }
         if (field == ColumnModel::Histogram) {
             paintBars(*painter, box.adjusted(0, space::normal, 0, -space::normal), facts);
         } else if (field == ColumnModel::Type || field == ColumnModel::Use ||
                    (field == ColumnModel::Missing && facts.sentinel)) {
-            box = paintChoice(*painter, option);
+            box = paintChoice(*painter, box.adjusted(-space::normal, 0, space::normal, 0));
         }
         const bool isQuiet = facts.role == Role::Ignored || field == ColumnModel::Values ||
                              (field == ColumnModel::Missing && facts.missing == 0);
@@ -46,10 +53,13 @@ public:
                 : scaledFont(1, field == ColumnModel::Name || (isTarget && field == ColumnModel::Use)
                                     ? QFont::DemiBold
                                     : QFont::Normal));
-        const int lines = field == ColumnModel::Remark ? 2 : 1;
-        const QString text = painter->fontMetrics().elidedText(
-            index.data().toString(), Qt::ElideRight, lines * box.width() - (lines - 1) * 2 * space::wide);
-        painter->drawText(box, Qt::AlignVCenter | (lines > 1 ? Qt::TextWordWrap : Qt::TextSingleLine), text);
+        if (field == ColumnModel::Remark) {
+            painter->drawText(box, Qt::AlignVCenter | Qt::TextWordWrap, index.data().toString());
+        } else {
+            painter->drawText(
+                box, Qt::AlignVCenter | Qt::TextSingleLine,
+                painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideRight, box.width()));
+        }
         if (option.state.testFlag(QStyle::State_HasFocus)) {
             painter->setPen(theme().accent);
             painter->setBrush(Qt::NoBrush);
@@ -68,8 +78,8 @@ public:
 
 private:
     /// Looks like a combo box. Returns the room for its text.
-    static QRect paintChoice(QPainter& painter, const QStyleOptionViewItem& option) {
-        const QRect field = option.rect.adjusted(2, space::tight, -2, -space::tight);
+    static QRect paintChoice(QPainter& painter, const QRect& cell) {
+        const QRect field = cell.adjusted(2, space::tight, -2, -space::tight);
         painter.setPen(Qt::NoPen);
         painter.setBrush(theme().field);
         painter.drawRoundedRect(field, 6, 6);
@@ -107,7 +117,7 @@ ColumnView::ColumnView(studio::Studio& studio) : m_studio(studio) {
     setVerticalScrollMode(ScrollPerPixel);
     verticalHeader()->hide();
     const int em = fontMetrics().height();
-    verticalHeader()->setDefaultSectionSize(2 * em + space::normal);
+    verticalHeader()->setDefaultSectionSize(plainRowHeight(fontMetrics()));
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     horizontalHeader()->setSectionsClickable(false);
     horizontalHeader()->setStretchLastSection(true);
@@ -115,6 +125,7 @@ ColumnView::ColumnView(studio::Studio& studio) : m_studio(studio) {
     for (const int ems : {11, 7, 8, 8, 12, 6}) {
         setColumnWidth(field++, ems * em);
     }
+    connect(horizontalHeader(), &QHeaderView::sectionResized, this, &ColumnView::fitRemarks);
     connect(this, &QTableView::clicked, this, &ColumnView::offerChoices);
     connect(&studio, &studio::Studio::datasetChanged, this, &ColumnView::followDataset);
 }
@@ -123,6 +134,18 @@ void ColumnView::followDataset() {
     const QModelIndex current = currentIndex();
     m_model->setDataset(m_studio.dataset());
     setCurrentIndex(m_model->index(current.row(), current.column()));
+    fitRemarks();
+}
+
+void ColumnView::fitRemarks() {
+    const QFontMetrics metrics(smallFont());
+    const QRect room(0, 0, columnWidth(ColumnModel::Remark) - 2 * space::normal, 0);
+    for (int row = 0; row < m_model->rowCount({}); ++row) {
+        const QString remark = m_model->index(row, ColumnModel::Remark).data().toString();
+        setRowHeight(row,
+                     std::max(plainRowHeight(fontMetrics()),
+                              metrics.boundingRect(room, Qt::TextWordWrap, remark).height() + space::normal));
+    }
 }
 
 void ColumnView::keyPressEvent(QKeyEvent* event) {

@@ -19,6 +19,7 @@ protected:
 
 private:
     void followDataset();
+    void fitRemarks();
     void offerChoices(const QModelIndex& index);
 
     studio::Studio& m_studio;

@@ -40,10 +40,7 @@ void DeviceHint::tryDevices() {
     }
     m_hasTried = true;
     // After a change of device, the run's seconds are not this one's alone.
-    Edit moved;
-    for (const Edit& edit : run.history.edits) {
-        moved = edit.key == "device" ? edit : moved;
-    }
+    const Edit moved = run.history.lastEditOf("device").value_or(Edit());
     m_trial.start(
         [devices = m_studio.devices(), opened = Opened{m_studio.design(), m_studio.dataset(), nullptr},
          own = *current,
