@@ -66,3 +66,4 @@ endif()
 add_test(NAME exports COMMAND "${PROJECT_SOURCE_DIR}/build/consumers/bin/python"
     "${CMAKE_CURRENT_SOURCE_DIR}/interop/exports_test.py" $<TARGET_FILE:epochscope-cli>)
 add_test(NAME package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.sh" "${PROJECT_BINARY_DIR}")
+add_test(NAME scripts COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/scripts_test.sh")

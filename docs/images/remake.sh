@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Makes the manual's pictures from the built studio. With Xvfb and ImageMagick it adds training.gif, and
-# with a GPU gpu.png and speed-up.png.
+# Makes the manual's pictures from the built studio, here or in the folder given. With Xvfb and ImageMagick it
+# adds training.gif, and with a GPU gpu.png and speed-up.png.
 set -euo pipefail
-cd "$(dirname "$0")"
-PATH=../../build/bin:$PATH
+root=$(readlink -f "$(dirname "$0")/../..")
+cd "${1:-$root/docs/images}"
+PATH=$root/build/bin:$PATH
 home=$(mktemp -d)
 trap 'rm -r "$home"' EXIT
 export QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=$home XDG_DATA_HOME=$home
@@ -17,7 +18,7 @@ epochscope --theme light --example optimisers --train --after 5 --screenshot les
 epochscope --theme light --example replicator --views replica,error,accuracy --train --screenshot replicator.png
 epochscope --theme light --example fashion-mnist --views confusion,curves,baselines,classes,importance --train \
   --screenshot judge.png
-epochscope-cli sweep ../../resources/examples/1-spirals.json --vary rate=0.001,0.003,0.01,0.1 --seeds 5 -o "$home/runs.epochscope"
+epochscope-cli sweep "$root/resources/examples/1-spirals.json" --vary rate=0.001,0.003,0.01,0.1 --seeds 5 -o "$home/runs.epochscope"
 epochscope --theme light "$home/runs.epochscope" --views runs,effects,error,accuracy --screenshot runs.png
 
 awk 'BEGIN {
@@ -41,7 +42,7 @@ if command -v xvfb-run >/dev/null && command -v convert >/dev/null; then
 fi
 if epochscope-cli devices --json | grep -q '"type":"gpu"'; then
   # A GPU ends the example's own ten epochs too soon for a picture.
-  sed 's/"epochs": 10/"epochs": 300, "l2": 0.0005/' ../../resources/examples/8-fashion-mnist.json >"$home/long.json"
+  sed 's/"epochs": 10/"epochs": 300, "l2": 0.0005/' "$root/resources/examples/8-fashion-mnist.json" >"$home/long.json"
   epochscope --theme dark "$home/long.json" --device gpu --train --after 1.2 --screenshot gpu.png
   epochscope-cli lab scaling --png speed-up.png
 fi

@@ -23,12 +23,13 @@ def json_lines(command: list[str]) -> list[dict[str, Any]]:
 
 def compare(args: argparse.Namespace, file: str) -> None:
     portable = ["--portable"] if args.portable else []
-    ours = json_lines([args.cli, "bench", file, "--json", "--precision", args.precision, *portable])
+    only = ["--workloads", *args.workloads] if args.workloads else []
+    ours = json_lines([args.cli, "bench", file, "--json", "--precision", args.precision, *portable, *only])
     # The peers get the precision that our device really used.
     precision = ours[0]["precision"]
     chosen = ["--peers", *args.peers] if args.peers else []
     theirs = json_lines(
-        [sys.executable, str(HERE / "peers.py"), "--file", file, "--precisions", precision, *chosen]
+        [sys.executable, str(HERE / "peers.py"), "--file", file, "--precisions", precision, *chosen, *only]
     )
     peers = list(dict.fromkeys(result["peer"] for result in theirs))
 
@@ -50,6 +51,7 @@ def main() -> None:
     parser.add_argument("--precision", default="tf32", choices=["tf32", "fp32", "bf16"])
     parser.add_argument("--portable", action="store_true", help="only the kernels that every GPU gets")
     parser.add_argument("--peers", nargs="+", help="default: all in peers.py")
+    parser.add_argument("--workloads", nargs="+", help="default: all")
     parser.add_argument("--random", type=int, metavar="N", help="time N random networks instead")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: a new one")
     args = parser.parse_args()

@@ -142,12 +142,13 @@ def main() -> None:
         "folder", type=Path, nargs="?", help="with the tables that this script names; else the untuned set"
     )
     parser.add_argument("--cli", default=str(ROOT / "build/bin/epochscope-cli"))
+    parser.add_argument("--only", default="", help="the tables whose names have this in them")
     args, options = parser.parse_known_args()
     warnings.simplefilter("ignore")
 
     print("| Table | EpochScope | MLP | Boosting | Seconds |\n| --- | --- | --- | --- | --- |")
     ratios = []
-    for table in TABLES if args.folder else UNTUNED:
+    for table in (each for each in (TABLES if args.folder else UNTUNED) if args.only in each.file):
         parts = splits(table, args.folder)
         start = time.perf_counter()
         ours = statistics.mean(our_error(table, train, test, [args.cli, *options]) for train, test in parts)

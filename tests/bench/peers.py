@@ -76,9 +76,10 @@ def torch_training(work, model, capturable):
     import torch
 
     criterion = torch.nn.CrossEntropyLoss() if work["loss"] == "cross-entropy" else torch.nn.MSELoss()
+    options = {"fused": True} if torch.__version__ >= "2.4" else {}
     if work["optimizer"] == "adam":
-        return criterion, torch.optim.Adam(model.parameters(), 1e-3, fused=True, capturable=capturable)
-    return criterion, torch.optim.SGD(model.parameters(), 0.03, fused=True)
+        return criterion, torch.optim.Adam(model.parameters(), 1e-3, capturable=capturable, **options)
+    return criterion, torch.optim.SGD(model.parameters(), 0.03, **options)
 
 
 def time_torch(work, precision, mode):
