@@ -27,10 +27,14 @@ void Queue::expectRoom(std::uint64_t bytes, std::string_view what, std::string_v
 }
 
 cl::Buffer Queue::share(const void* data, std::size_t bytes) const {
-    const cl_mem_flags flags =
-        CL_MEM_READ_ONLY | (device.type == DeviceType::Cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+    const bool inPlace = device.type == DeviceType::Cpu;
     cl_int status = CL_SUCCESS;
-    cl::Buffer buffer(context, flags, bytes, const_cast<void*>(data), &status);
+    cl::Buffer buffer(context, CL_MEM_READ_ONLY | (inPlace ? CL_MEM_USE_HOST_PTR : 0), bytes,
+                      inPlace ? const_cast<void*>(data) : nullptr, &status);
+    // With CL_MEM_COPY_HOST_PTR, NVIDIA's driver would hold a second copy on the host until the first launch.
+    if (status == CL_SUCCESS && !inPlace) {
+        status = commands.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, data);
+    }
     check(status, "copying data to the device");
     return buffer;
 }
