@@ -29,6 +29,14 @@ TEST(ChartData, TicksAreRound) {
     EXPECT_EQ(labels.join(' ').toStdString(), "0.001 0.01 0.1 1");
 }
 
+TEST(ChartData, AnotherRunThatBlewUpDoesNotFlattenTheCurves) {
+    ChartData data{{{0, 1}, {1, 0.5}}, {}, {}};
+    data.overlays.emplace_back().median = {{0, 1}, {40, 1e12}};
+    const QRectF range = ui::wholeRange(data, ui::Scale::Plain, 0, false);
+    EXPECT_LT(range.height(), 2);
+    EXPECT_GE(range.right(), 40);
+}
+
 TEST(ChartData, ALossOfZeroHasAPlaceOnALogarithmicAxis) {
     const QRectF range = ui::wholeRange({{{0, 1}, {1, 0}}, {}, {}}, ui::Scale::Logarithmic, 0, false);
     EXPECT_TRUE(std::isfinite(range.height()));

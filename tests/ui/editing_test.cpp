@@ -13,6 +13,20 @@ namespace {
 
 using ::testing::HasSubstr;
 
+TEST_F(Window, NarrowsItsColumnsBeforeItScrolls) {
+    startExample("xor");
+    const auto lastIsInSight = [&] {
+        const auto* last = window.findChildren<ui::LayerHeader*>().back();
+        return last->visibleRegion().boundingRect().width() == last->width();
+    };
+    const int wide = window.findChild<ui::LayerHeader*>()->width();
+    type("layers", "3,3,3,3,3");
+    EXPECT_TRUE(eventually(lastIsInSight));
+    EXPECT_LT(window.findChild<ui::LayerHeader*>()->width(), wide);
+    type("layers", "3,3,3,3,3,3,3,3,3,3,3,3");
+    EXPECT_EQ(window.findChild<ui::LayerHeader*>()->width(), wide);
+}
+
 TEST_F(Window, EditsLayersByMouseAndKeyboardWithUndo) {
     startExample("xor");
     const auto layers = [&] { return layersText(studio.design().hidden); };

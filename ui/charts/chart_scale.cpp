@@ -16,7 +16,12 @@ QRectF wholeRange(const studio::ChartData& data, Scale scale, double xLimit, boo
     double high = -HUGE_VAL;
     QList<QPointF> all = data.training + data.validation + data.future[0] + data.future[1];
     for (const studio::Overlay& overlay : data.overlays) {
-        all += overlay.median;
+        // A run that blew up leaves the top, or it would flatten all others.
+        const bool hasBlownUp =
+            scale == Scale::Plain && std::ranges::any_of(overlay.median, [&](QPointF point) {
+                return point.y() > 10 * overlay.median.front().y();
+            });
+        all += hasBlownUp ? QList{QPointF(overlay.median.back().x(), 0)} : overlay.median;
     }
     const double reached = all.isEmpty() ? 0 : std::ranges::max(all, {}, &QPointF::x).x();
     // The plunge from the untrained start would flatten all that follows.

@@ -78,7 +78,6 @@ LayerHeader::LayerHeader() : m_units(new UnitsBox) {
         button->setFocusPolicy(Qt::NoFocus);
     }
 
-    m_grid->setContentsMargins(2, 2, 2, 2);
     m_grid->setSpacing(0);
     m_grid->setColumnStretch(1, 1);
     m_grid->addWidget(m_title, 0, 0, 1, 3);
@@ -158,11 +157,12 @@ int LayerHeader::leastWidth() const {
     const int buttons = m_units->isReadOnly() ? 0 : static_cast<int>(2 * narrowButton * theme().zoom);
     return std::max(fontMetrics().horizontalAdvance(m_activation->currentText()),
                     fontMetrics().horizontalAdvance(m_units->text()) + buttons) +
-           space::loose;
+           space::normal;
 }
 
 void LayerHeader::setNarrow(bool isNarrow) {
     m_isNarrow = isNarrow;
+    m_grid->setContentsMargins(isNarrow ? 0 : 2, 2, isNarrow ? 0 : 2, 2);
     for (QToolButton* button : {m_fewer, m_more, m_remove}) {
         button->setFixedSize(QSize(isNarrow ? narrowButton : 20, 20) * theme().zoom);
     }

@@ -22,6 +22,7 @@ Gallery::Gallery() {
     for (const char* shelf : studio::shelves) {
         m_shelves->addWidget(createTiles(shelf));
     }
+    m_shelves->setMaximumHeight(fontMetrics().height() * 50);
     column->addWidget(m_shelves, 24);
     column->addLayout(m_recent);
     column->addStretch(1);
@@ -170,7 +171,8 @@ void Gallery::showRecent(const QStringList& files, const QString& openTitle) {
     if (!files.isEmpty()) {
         m_recent->addWidget(plainLabel(tr("Recent"), "muted"));
     }
-    for (const QString& file : files) {
+    // The way back takes the room of one.
+    for (const QString& file : files.mid(0, openTitle.isEmpty() ? 6 : 5)) {
         const QString name = shortened(QFileInfo(file).fileName());
         auto* button = new QPushButton(icon("file", &Theme::muted), QString(name).replace('&', "&&"));
         explain(button, name, file);

@@ -14,7 +14,6 @@ GalleryTile::GalleryTile(const QString& title, const QString& about) {
     setAttribute(Qt::WA_Hover);
     setFocusPolicy(Qt::TabFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    setMaximumHeight(fontMetrics().height() * 26);
 }
 
 void GalleryTile::setPainting(Painting painting) {

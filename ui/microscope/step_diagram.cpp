@@ -232,8 +232,11 @@ void StepDiagram::paintBiases(QPainter& painter, const Strip& strip) const {
     const Node& node = trace.nodes[strip.tensor - 1];
     for (std::size_t unit = 0; node.kind == NodeKind::Dense && node.hasBias && unit < strip.count; ++unit) {
         const QRectF& box = strip.boxes[unit];
+        const QString value = shortText(trace.before.weights[node.weightAt(node.fanIn(), unit)], 2);
+        const QString whole = tr("bias %1").arg(value);
         paintLabel(painter, {box.left(), box.bottom(), box.width(), line}, Qt::AlignHCenter,
-                   tr("bias %1").arg(shortText(trace.before.weights[node.weightAt(node.fanIn(), unit)], 2)),
+                   painter.fontMetrics().horizontalAdvance(whole) < box.width() ? whole
+                                                                                : tr("b %1").arg(value),
                    theme().muted);
     }
 }

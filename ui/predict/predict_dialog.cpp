@@ -32,10 +32,15 @@ PredictDialog::PredictDialog(studio::Studio& studio, QWidget* parent) : QDialog(
     setObjectName("predict");
     setWindowTitle(tr("Predict"));
     setAcceptDrops(true);
-    m_form->setWidgetResizable(true);
-    m_form->setFocusPolicy(Qt::NoFocus);
-    m_form->viewport()->setObjectName("clear");
-    m_form->setObjectName("clear");
+    m_remarksArea->setWidget(m_remarks);
+    m_remarks->setAutoFillBackground(false);
+    m_remarks->setAlignment(Qt::AlignBottom);
+    for (QScrollArea* area : {m_form, m_remarksArea}) {
+        area->setWidgetResizable(true);
+        area->setFocusPolicy(Qt::NoFocus);
+        area->viewport()->setObjectName("clear");
+        area->setObjectName("clear");
+    }
     m_remarks->setObjectName("remarks");
     m_remarks->setWordWrap(true);
     m_remarks->setFont(smallFont());
@@ -51,8 +56,8 @@ PredictDialog::PredictDialog(studio::Studio& studio, QWidget* parent) : QDialog(
     question->body().addWidget(open);
     question->body().addWidget(m_openFolder);
     auto* answer = new Card(tr("What the network says"));
-    answer->body().addWidget(m_answer, 1);
-    answer->body().addWidget(m_remarks);
+    answer->body().addWidget(m_answer, 2);
+    answer->body().addWidget(m_remarksArea, 1);
     answer->body().addWidget(m_save);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(space::normal, space::normal, space::normal, space::normal);
@@ -193,6 +198,7 @@ void PredictDialog::display(const studio::Prediction& prediction, const QString&
 
 void PredictDialog::say(const QStringList& lines, bool isProblem) {
     m_remarks->setText(lines.join("\n\n"));
+    m_remarksArea->setVisible(!lines.isEmpty());
     setStyleFlag(m_remarks, "problem", isProblem);
 }
 

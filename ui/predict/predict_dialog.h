@@ -37,6 +37,7 @@ private:
     QScrollArea* m_form = new QScrollArea;
     std::vector<std::function<QString()>> m_texts; ///< For each input.
     AnswerView* m_answer = new AnswerView;
+    QScrollArea* m_remarksArea = new QScrollArea;
     QLabel* m_remarks = plainLabel();
     QPushButton* m_openFolder = new QPushButton(tr("Predict a folder of images…"));
     QPushButton* m_save = new QPushButton(tr("Save as CSV…"));
