@@ -306,7 +306,6 @@ private:
             const bool isPlenty = op.kind != OP_GRADIENT && tileCount(op, {tall, columns}) >= plentyOfGroups;
             return {isPlenty ? tall : unsigned{QUAD_ROWS}, columns};
         }
-
         unsigned side = groupSize() >= 256 ? 64 : 32;
         while (side > PANEL && tileCount(op, {side, side}) < plentyOfGroups * 3 / 4) {
             side /= 2;

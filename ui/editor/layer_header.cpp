@@ -73,7 +73,6 @@ LayerHeader::LayerHeader() : m_units(new UnitsBox) {
     }
     for (QToolButton* button : {m_fewer, m_more, m_remove}) {
         button->setIconSize(QSize(14, 14) * theme().zoom);
-
         button->setAutoRepeat(button != m_remove);
         button->setFocusPolicy(Qt::NoFocus);
     }
@@ -150,7 +149,6 @@ void LayerHeader::restrict(bool opensLayers, bool opensActivation) {
     for (QAction* action : actions()) {
         action->setEnabled(opensLayers);
     }
-    showRemove(underMouse());
 }
 
 int LayerHeader::leastWidth() const {

@@ -22,7 +22,7 @@ public:
     void restrict(bool opensLayers, bool opensActivation);
     /// The width that it needs when narrow.
     [[nodiscard]] int leastWidth() const;
-    /// A narrow header has smaller buttons, and offers to remove its layer only under the pointer.
+    /// After `restrict`. A narrow header has smaller buttons, and shows × only under the pointer.
     void setNarrow(bool isNarrow);
     void focusSize();
     /// Puts its controls after `previous` in the order of Tab, and returns the last.

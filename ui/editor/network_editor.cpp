@@ -176,12 +176,10 @@ void NetworkEditor::displayHeaders(const Network& network) {
     const studio::Outline outline(network);
     const bool isMixed = hasOtherThanDense(design.hidden);
     for (std::size_t i = 0; i < m_headers.size(); ++i) {
-
         m_headers[i]->display(static_cast<int>(i + 1), design.hidden[i], isMixed,
                               network.inputShape().isImage());
         m_headers[i]->restrict(m_studio.accessTo("layers") == Access::Open,
                                m_studio.accessTo("activation") == Access::Open);
-
         setStyleFlag(m_headers[i], "invalid", outline.brokenLayer() == i);
         m_headerRow->setStretch(static_cast<int>(i + 1), columnShare(design.hidden[i]));
     }

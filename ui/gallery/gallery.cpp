@@ -171,8 +171,7 @@ void Gallery::showRecent(const QStringList& files, const QString& openTitle) {
     if (!files.isEmpty()) {
         m_recent->addWidget(plainLabel(tr("Recent"), "muted"));
     }
-    // The way back takes the room of one.
-    for (const QString& file : files.mid(0, openTitle.isEmpty() ? 6 : 5)) {
+    for (const QString& file : files) {
         const QString name = shortened(QFileInfo(file).fileName());
         auto* button = new QPushButton(icon("file", &Theme::muted), QString(name).replace('&', "&&"));
         explain(button, name, file);

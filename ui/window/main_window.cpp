@@ -145,9 +145,9 @@ void MainWindow::followStudio() {
 }
 
 void MainWindow::showPage(QWidget* page) {
-    m_gallery->showRecent(recentFiles(), m_studio.isOpen()
-                                             ? QString::fromStdString(m_studio.design().title).simplified()
-                                             : QString());
+    m_gallery->showRecent(recentFiles(m_studio.isOpen() ? 1 : 0),
+                          m_studio.isOpen() ? QString::fromStdString(m_studio.design().title).simplified()
+                                            : QString());
     m_gallery->showProgress();
     m_pages->setCurrentWidget(page);
     m_beforeLab = page == m_lab ? m_beforeLab : page;

@@ -13,12 +13,12 @@ constexpr int mostShown = 6;
 
 } // namespace
 
-QStringList recentFiles() {
+QStringList recentFiles(int placesTaken) {
     QStringList files =
         studio::recoveryFiles().mid(0, mostShown / 2) + QSettings().value(recentKey).toStringList();
     files.removeDuplicates();
     files.removeIf([](const QString& file) { return !QFileInfo::exists(file); });
-    return files.mid(0, mostShown);
+    return files.mid(0, mostShown - placesTaken);
 }
 
 void addRecentFile(const QString& file) {

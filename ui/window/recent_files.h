@@ -6,7 +6,8 @@
 namespace epochscope::ui {
 
 /// The newest first, without those that are gone. The latest unsaved work comes before them.
-QStringList recentFiles();
+/// They fill a row, of which `placesTaken` are used for something else.
+QStringList recentFiles(int placesTaken = 0);
 void addRecentFile(const QString& file);
 
 } // namespace epochscope::ui
