@@ -109,6 +109,8 @@ void LayerHeader::addCommands() {
 }
 
 void LayerHeader::display(int number, const Layer& layer, bool isTitled, bool hasImages) {
+    // Hiding the field ends its edit, which would change the design that is being shown.
+    const QSignalBlocker quiet(m_units);
     m_layer = layer;
     m_insert->setHasImages(hasImages);
     m_title->setVisible(isTitled);
@@ -125,7 +127,6 @@ void LayerHeader::display(int number, const Layer& layer, bool isTitled, bool ha
         m_details->display(layer);
     }
 
-    const QSignalBlocker quiet(m_units);
     m_units->findChild<QLineEdit*>()->setModified(false);
     m_units->setValue(static_cast<int>(layer.units));
     m_activation->setCurrentIndex(static_cast<int>(layer.activation));
@@ -190,7 +191,11 @@ void LayerHeader::showDetails() {
     const QPoint below = m_title->mapToGlobal(m_title->rect().bottomLeft());
     const auto rows = detailsOf(m_layer);
     if (rows.empty()) {
-        QMenu::exec(actions(), below, nullptr, this);
+        // Without a loop of its own, since the layer may go while it is open.
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        menu->addActions(actions());
+        menu->popup(below);
         return;
     }
     if (m_details == nullptr) {

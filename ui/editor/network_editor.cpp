@@ -203,7 +203,7 @@ void NetworkEditor::fitColumns() {
     const int fitting = m_scroller->width() / m_headerRow->count() - gap;
     // Where even narrow columns would not all be in sight, wide ones scroll.
     const bool isNarrow =
-        fitting < headerWidth(*this) && !hasOtherThanDense(m_studio.design().hidden) &&
+        !m_headers.empty() && fitting < headerWidth(*this) && !hasOtherThanDense(m_studio.design().hidden) &&
         std::ranges::all_of(
             m_headers, [&](const LayerHeader* header) { return header->leastWidth() <= fitting; });
     const int width = isNarrow ? fitting : headerWidth(*this);
