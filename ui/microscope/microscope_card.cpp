@@ -135,6 +135,9 @@ QWidget* MicroscopeCard::createFormula() {
             tr("Move this weight a little each way, run the batch again, and see whether the loss changes as "
                "the gradient says."));
     connect(m_nudge, &QPushButton::clicked, this, [this] {
+        if (!m_scope) {
+            return;
+        }
         m_studio.changeInterest(
             [&](studio::Interest& interest) { interest.nudgedWeight = m_scope->weightOf(chosenCell()); });
     });
