@@ -152,6 +152,39 @@ TEST_F(Window, FollowsTheDataFromClassesToACurveAndBack) {
     EXPECT_EQ(studio.snapshot().state, State::Training);
 }
 
+TEST_F(Window, ShowsNoAnswersOfTheDataBefore) {
+    startExample("surface");
+    DataSource blobs = studio.design().data;
+    blobs.source = Source::Blobs;
+    studio.changeData("edit", blobs);
+    ASSERT_TRUE(
+        eventually([&] { return studio.dataset()->encoding.classifies() && studio.snapshot().pictures; }));
+    studio.document().undoStack().undo();
+    const QImage atOnce = find("plane").grab().toImage();
+    studio.announceAll();
+    EXPECT_EQ(find("plane").grab().toImage(), atOnce);
+}
+
+TEST_F(Window, ALayersMenuGoesWithItsLayer) {
+    startExample("xor");
+    type("layers", "4,dropout0.2");
+    click("layerTitle");
+    ASSERT_NE(qobject_cast<QMenu*>(QApplication::activePopupWidget()), nullptr);
+    studio.changeLayers("edit", {});
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    EXPECT_EQ(QApplication::activePopupWidget(), nullptr);
+}
+
+TEST_F(Window, AHalfTypedSizeDoesNotEditTheLayersThatReplaceIt) {
+    startExample("xor");
+    window.findChild<ui::LayerHeader*>()->focusSize();
+    QTest::keyClicks(QApplication::focusWidget(), "7");
+    const auto wanted = parseLayers("norm,5", Activation::Tanh);
+    studio.changeLayers("edit", wanted);
+    EXPECT_EQ(studio.design().hidden, wanted);
+    EXPECT_EQ(studio.document().undoStack().count(), 1);
+}
+
 TEST_F(Window, AppliesTypingBeforeACommandGivenByKey) {
     startExample("xor");
     find("layers").setFocus();

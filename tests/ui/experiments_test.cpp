@@ -34,6 +34,12 @@ protected:
         EXPECT_TRUE(reaches(State::Finished)) << "step " << studio.snapshot().step << ": " << banner();
         return studio.snapshot().results.value().weightsSha256;
     }
+    [[nodiscard]] bool failsWithoutItsDevice() const {
+        const long plenty = launchesBeforeFailure().exchange(0);
+        const bool hasFailed = reaches(State::Failed);
+        launchesBeforeFailure() = plenty;
+        return hasFailed;
+    }
     [[nodiscard]] bool lists(std::size_t count) const {
         return eventually([&] {
             return studio.experiments().list()->runs.size() == count && !studio.experiments().job().isBusy();
@@ -88,14 +94,19 @@ TEST_F(ExperimentsWindow, ALostDeviceKeepsTheRunAndTrainGoesOnToTheSameWeights) 
     studio.setPace(100);
     studio.setTraining(true);
     ASSERT_TRUE(eventually([&] { return studio.snapshot().number == 2; }));
-    const long plenty = launchesBeforeFailure().exchange(0);
-    const bool hasFailed = reaches(State::Failed);
-    launchesBeforeFailure() = plenty;
-    ASSERT_TRUE(hasFailed);
+    ASSERT_TRUE(failsWithoutItsDevice());
     EXPECT_THAT(banner(), HasSubstr("kept as it was last saved"));
     press(Qt::Key_F5);
     EXPECT_EQ(trainToTheEnd(), alone);
     EXPECT_EQ(studio.snapshot().number, 2);
+}
+
+TEST_F(ExperimentsWindow, ARunsFailureReplacesAnOlderMessage) {
+    startExample("spirals");
+    studio.saveRun(scratch / "p.epochscope");
+    ASSERT_TRUE(eventually([&] { return banner().starts_with("Saved"); }));
+    ASSERT_TRUE(failsWithoutItsDevice());
+    EXPECT_THAT(banner(), HasSubstr("kept as it was last saved"));
 }
 
 TEST_F(ExperimentsWindow, SavingAllRunsMakesThatTheProjectAndUndoStillFindsThem) {

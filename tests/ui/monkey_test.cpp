@@ -98,9 +98,14 @@ private:
 /// MONKEY_ACTIONS and MONKEY_SEED make a longer or another run.
 TEST_F(Window, SurvivesAMonkeyWhileItTrains) {
     const int actions = std::max(qEnvironmentVariableIntValue("MONKEY_ACTIONS"), 400);
-    constexpr std::array starts{":/examples/1-spirals.json", ":/examples/6-curve.json",
-                                ":/lessons/10-convolution.json", ":/examples/12-approximator.json",
-                                ":/classics/4-hopfield.json"};
+    const std::array<QString, 13> starts{
+        ":/examples/1-spirals.json",         qString(scratch.write("t.csv", twoClassCsv(90))),
+        ":/classics/5-paint.json",           ":/lessons/10-convolution.json",
+        ":/examples/12-approximator.json",   ":/classics/4-hopfield.json",
+        ":/examples/6-curve.json",           qString(writeTinyImages(scratch)),
+        ":/lessons/3-backprop-by-hand.json", ":/classics/2-perceptron.json",
+        ":/examples/7-surface.json",         ":/classics/3-radial-functions.json",
+        ":/classics/6-sketch.json"};
     const auto widgetsAtRest = [&] {
         for (QWidget* top : QApplication::topLevelWidgets()) {
             top == &window ? void() : void(top->close());
@@ -112,16 +117,19 @@ TEST_F(Window, SurvivesAMonkeyWhileItTrains) {
         return QApplication::allWidgets().size();
     };
     const qsizetype before = widgetsAtRest();
+    int whileTraining = 0;
     {
         Monkey monkey(qEnvironmentVariableIntValue("MONKEY_SEED"));
         for (int action = 1; action <= actions; ++action) {
             if (action % 100 == 0) {
                 window.open(starts.at(action / 100 % starts.size()), true);
             }
+            whileTraining += studio.isTraining() ? 1 : 0;
             monkey.act();
             QTest::qWait(1);
         }
     }
+    EXPECT_GT(whileTraining, 0);
     // The lab, and what an open list or form has made, stay.
     EXPECT_LT(widgetsAtRest(), 2 * before);
 }

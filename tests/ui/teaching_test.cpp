@@ -156,6 +156,12 @@ TEST_F(Teaching, TheMicroscopeStepsThroughAnUpdateAndChecksAGradient) {
     EXPECT_TRUE(eventually([&] { return textOf("formulaNote").ends_with("They agree."); }));
     click("step");
     EXPECT_TRUE(ticks(3));
+
+    // A press of Space ends in a click a moment later, when the step may be gone.
+    studio.reset();
+    const std::uint64_t wishes = studio.wishCount();
+    find<QPushButton>("nudge").click();
+    EXPECT_EQ(studio.wishCount(), wishes);
 }
 
 TEST_F(Teaching, AHopfieldNetworkIsSpoiledAndRecalls) {

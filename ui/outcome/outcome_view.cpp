@@ -18,6 +18,7 @@ OutcomeView::OutcomeView(studio::Studio& studio)
 void OutcomeView::takeData(const studio::Studio& studio) {
     m_dataset = studio.dataset();
     m_source = studio.design().data;
+    m_pictures = studio.snapshot().pictures;
     update();
 }
 

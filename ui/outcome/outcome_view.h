@@ -25,7 +25,7 @@ protected:
         return className(m_source, m_dataset->encoding, label);
     }
 
-    /// Goes on with the studio's data, which must be of the same kind.
+    /// Goes on with the studio's data and its pictures.
     void takeData(const studio::Studio& studio);
 
 private:

@@ -112,8 +112,7 @@ void PlaneView::paint(QPainter& painter, const studio::Pictures& pictures) {
     const bool isCurve = !isFlat && !encoding.classifies();
     const Frame& frame = m_frame = frameIn(painter, rect(), m_frame.range, verticalFeature(), isFlat, 1);
     const studio::Map& answers = pictures.answers;
-    // Those of other data may linger for a moment.
-    const bool hasAnswers = !answers.values.empty() && (answers.rows > 1) == isFlat;
+    const bool hasAnswers = !answers.values.empty();
 
     if (hasAnswers && !isCurve) {
         paintRounded(painter, frame.area, space::tight,

@@ -136,7 +136,13 @@ void MainWindow::followStudio() {
     for (const QAction* action : m_workbench->runBar().actions()) {
         connect(action, &QAction::triggered, this, [this] { m_announcement.reset(); });
     }
-    connect(&m_studio, &Studio::runChanged, this, &MainWindow::showNotice);
+    connect(&m_studio, &Studio::runChanged, this, [this] {
+        const bool hasBroken = m_studio.snapshot().state > studio::Snapshot::State::Finished;
+        if (!std::exchange(m_runHasBroken, hasBroken) && hasBroken) {
+            m_announcement.reset();
+        }
+        showNotice();
+    });
     connect(&m_studio, &Studio::devicesChanged, this, &MainWindow::showNotice);
     connect(&m_studio.loader(), &studio::BackgroundJob::busyChanged, this, &MainWindow::showNotice);
     connect(&m_studio.loader(), &studio::BackgroundJob::progressed, m_banner, &Banner::setProgress);

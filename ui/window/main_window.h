@@ -65,9 +65,10 @@ private:
     QWidget* m_beforeLab = nullptr;
     QStackedWidget* m_pages = new QStackedWidget;
     Banner* m_banner = new Banner;
-    std::optional<Notice> m_announcement; ///< Stands until the next thing that the user does.
+    std::optional<Notice> m_announcement; ///< Stands until the user acts or the run breaks.
     QTimer m_patience;                    ///< A wait is mentioned only if it outlasts this.
     bool m_isWaiting = false;
+    bool m_runHasBroken = false;
     QString m_opening; ///< The file being read, if any.
 };
 
