@@ -227,22 +227,23 @@ void Model::trySpecialized(const DeviceSamples& data, double rate) {
     load(before);
 }
 
-std::vector<Score> Model::train(const DeviceSamples& data, std::span<const double> rates) {
+void Model::prepareSteps(const DeviceSamples& data, double firstRate) {
     expectFit(data, true);
     // Steps at rate 0 would agree whatever the update did.
-    if (!rates.empty() && rates.front() > 0) {
-        trySpecialized(data, rates.front());
+    if (firstRate > 0) {
+        trySpecialized(data, firstRate);
     }
+}
+
+std::vector<Score> Model::train(const DeviceSamples& data, std::span<const double> rates) {
+    prepareSteps(data, rates.empty() ? 0 : rates.front());
     return takeSteps(data, rates);
 }
 
 std::vector<std::vector<Score>> Model::train(Flock flock, const DeviceSamples& data,
                                              std::span<const double> shares) {
     Model& leader = *flock.front();
-    leader.expectFit(data, true);
-    if (!shares.empty() && leader.m_settings.rate * shares.front() > 0) {
-        leader.trySpecialized(data, leader.m_settings.rate * shares.front());
-    }
+    leader.prepareSteps(data, shares.empty() ? 0 : leader.m_settings.rate * shares.front());
     return takeSteps(flock, data, shares, true);
 }
 

@@ -111,6 +111,7 @@ private:
     static std::vector<std::vector<Score>> takeSteps(Flock flock, const DeviceSamples& data,
                                                      std::span<const double> rates, bool areShares);
     std::vector<Score> takeSteps(const DeviceSamples& data, std::span<const double> rates);
+    void prepareSteps(const DeviceSamples& data, double firstRate);
     void trySpecialized(const DeviceSamples& data, double rate);
     void addPassesOfStep(std::vector<records::Pass>& passes, std::uint32_t rows, double rate);
     std::vector<std::vector<float>> infer(PlanRunner& runner, const DeviceSamples& data,

@@ -14,6 +14,15 @@ using Type = onnx::TensorProto;
 using Sizes = std::vector<std::int64_t>;
 using Names = std::vector<std::string>;
 
+/// Adds `wanted` to `taken`, with the next numbers after it until it is new there.
+std::string takeName(const std::string& wanted, std::set<std::string>& taken, unsigned& lastNumber) {
+    std::string name = wanted;
+    while (!taken.insert(name).second) {
+        name = fmt::format("{}_{}", wanted, ++lastNumber);
+    }
+    return name;
+}
+
 /// Hands out names that no column can collide with, and builds nodes from them.
 class Graph {
 public:
@@ -74,13 +83,7 @@ public:
     }
 
 private:
-    std::string unique(const std::string& wanted) {
-        std::string name = wanted;
-        while (!m_taken.insert(name).second) {
-            name = fmt::format("{}_{}", wanted, ++m_count);
-        }
-        return name;
-    }
+    std::string unique(const std::string& wanted) { return takeName(wanted, m_taken, m_count); }
 
     static std::string describe(onnx::ValueInfoProto& value, const std::string& name, Type::DataType type,
                                 const Sizes& shape) {
@@ -138,23 +141,18 @@ std::string placeOfCategory(Graph& graph, const std::string& texts, const Featur
     return made;
 }
 
-std::string freeNameFor(const std::string& name, const Encoding& encoding) {
-    unsigned copy = 2;
-    while (std::ranges::count(encoding.inputs, fmt::format("{}_{}", name, copy), &Feature::name) > 0) {
-        ++copy;
-    }
-    return fmt::format("{}_{}", name, copy);
-}
-
 std::string rawColumns(Graph& graph, const PortableModel& model) {
     if (!hasNamedInputs(model.encoding)) {
         return graph.input("input", Type::FLOAT, model.rawShape());
     }
-    Names columns;
+    // No other column may lose its name to one that must change its own.
+    std::set<std::string> taken;
     for (const Feature& input : model.encoding.inputs) {
-        // No other column may lose its name to one that must change its own.
-        const std::string name =
-            input.name == "output" ? freeNameFor(input.name, model.encoding) : input.name;
+        taken.insert(input.name);
+    }
+    Names columns;
+    for (unsigned copy = 1; const Feature& input : model.encoding.inputs) {
+        const std::string name = input.name == "output" ? takeName(input.name, taken, copy) : input.name;
         columns.push_back(graph.input(name, isWordy(input.type) ? Type::STRING : Type::FLOAT, {1}));
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {

@@ -58,6 +58,7 @@ public:
         std::ranges::sort(rows);
         samples.keepRows(rows);
         reference::PlainModel model(m_entrant.network, settings(), m_firstWeights);
+        model.setClassWeights(classWeightsFor(*m_entrant.dataset, settings()));
         openLane(plainLane);
         const std::uint64_t stepsInPoint = std::min<std::uint64_t>(totalSteps() / settings().epochs, 25);
         std::uint64_t step = 0;

@@ -94,8 +94,10 @@ Score LoopModel<Real>::scoreOf(BatchTrace& trace, const Samples& samples, std::s
         const auto targets = targetsOf(m_network, samples, row);
         const RowLoss loss = lossOf(m_network.loss, outputs, targets);
         total += {loss.loss, measureOf(m_network, outputs, targets), 1};
+        const double weight =
+            m_classWeights.empty() ? 1 : m_classWeights.at(static_cast<std::size_t>(samples.target(row)));
         for (const double derivative : loss.derivatives) {
-            derivatives.push_back(derivative / static_cast<double>(rows.size()));
+            derivatives.push_back(weight * derivative / static_cast<double>(rows.size()));
         }
     }
     if (gradient != nullptr) {

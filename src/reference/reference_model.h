@@ -21,6 +21,8 @@ public:
     LoopModel(Network network, const TrainingSettings& settings, const std::vector<float>& weights);
 
     [[nodiscard]] Values& weights() { return m_weights; }
+    /// They scale each class's share of the gradient, and leave the loss as it is. None count as 1.
+    void setClassWeights(std::vector<float> weights) { m_classWeights = std::move(weights); }
 
     /// The next step of training on all of `samples`, in the engine's shuffled order.
     Score trainStep(const Samples& samples, double rate);
@@ -54,6 +56,7 @@ private:
     std::vector<Node> m_nodes;
     TrainingSettings m_settings;
     Values m_weights;
+    std::vector<float> m_classWeights;
     Values m_firstMoment;
     Values m_secondMoment;
     Rows m_order; ///< Of this epoch.

@@ -61,6 +61,7 @@ Baseline linearBaseline(Backend& backend, const Run& run) {
         {static_cast<unsigned>(encoding.classifies() ? encoding.classes.size() : encoding.targets.size()),
          Activation::Linear}};
     network.loss = settings.loss;
+    // Bare steps, since a Run would also score every epoch.
     const auto model = backend.createModel(network, settings);
     const std::uint64_t total = stepsPerEpoch(run.trainingPart().count(), settings.batch) * settings.epochs;
     constexpr std::size_t stepsInBurst = 100;

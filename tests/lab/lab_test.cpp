@@ -6,6 +6,8 @@
 
 #include <QImage>
 
+#include <numbers>
+
 namespace epochscope::test {
 namespace {
 
@@ -74,6 +76,24 @@ TEST(Lab, EveryLaneOfARaceLearnsAlike) {
     EXPECT_LT(last, lanes[0].points.front()[1] / 2);
     EXPECT_NEAR(lanes[1].points.back()[1], last, 1e-4);
     EXPECT_NEAR(lanes[2].points.back()[1], last, 0.02);
+}
+
+TEST(Lab, ThePlainLoopWeighsClassesAsTheDevicesDo) {
+    const Scratch scratch;
+    std::string table = "a,kind\n";
+    for (int row = 0; row < 200; ++row) {
+        table += std::to_string(row / 10 % 7) + (row % 10 == 0 ? ",rare\n" : ",usual\n");
+    }
+    Json design = parseJson(R"({"layers": [], "training": {"batch": 20, "epochs": 40, "rate": 0.02,
+        "class-weights": "balanced", "keep": "last", "precision": "fp32"}})");
+    design["data"]["file"] = pathText(scratch.write("t.csv", table));
+    const Opened opened = openDesign(design, ignoreProgress);
+    const auto lanes = lab::race(oneDevice(), entrantFor(&opened), 600).plots.at(0).series;
+    ASSERT_EQ(lanes.size(), 2U);
+    // The input says nothing, so both answer a half. Unweighted, the loss would be 0.33.
+    for (const Series& lane : lanes) {
+        EXPECT_NEAR(lane.points.back()[1], std::numbers::ln2, 0.05) << lane.name;
+    }
 }
 
 TEST(Lab, TheStagesOfAProfileAddUpToTheStep) {

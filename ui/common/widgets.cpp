@@ -126,6 +126,18 @@ void Readout::display(const QString& value) {
     }
 }
 
+ClearScroller::ClearScroller() {
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    setObjectName("seeThrough");
+    viewport()->setObjectName("seeThrough");
+}
+
+void ClearScroller::setContent(QWidget* content) {
+    setWidget(content);
+    content->setAutoFillBackground(false);
+}
+
 Card::Card(const QString& title) : m_title(plainLabel({}, "heading")) {
     setObjectName("card");
     setTitle(title);

@@ -5,6 +5,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QScrollArea>
 #include <QToolButton>
 
 // Small parts that keep every panel alike.
@@ -62,6 +63,14 @@ public:
     Readout() { setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored); }
     void display(const QString& value);
     [[nodiscard]] QString wholeText() const override { return accessibleName(); }
+};
+
+/// Scrolls its content over whatever lies behind it. It takes no focus.
+class ClearScroller : public QScrollArea {
+public:
+    ClearScroller();
+    /// Deletes what it held.
+    void setContent(QWidget* content);
 };
 
 /// A rounded panel with a heading.

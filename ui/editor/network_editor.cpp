@@ -117,13 +117,8 @@ QWidget* NetworkEditor::createColumns() {
     layout->addLayout(m_headerRow);
     layout->addWidget(picture, 1);
 
-    m_scroller->setWidget(m_columns);
-    m_scroller->setWidgetResizable(true);
-    m_scroller->setFocusPolicy(Qt::NoFocus);
+    m_scroller->setContent(m_columns);
     m_scroller->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_scroller, m_scroller->viewport(), m_columns}) {
-        widget->setObjectName("clear");
-    }
     return m_scroller;
 }
 

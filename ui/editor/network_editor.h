@@ -1,10 +1,10 @@
 #pragma once
 
+#include "common/widgets.h"
 #include "editor/layer_header.h"
 #include "studio/studio.h"
 
 #include <QLineEdit>
-#include <QScrollArea>
 
 namespace epochscope::ui {
 
@@ -40,7 +40,7 @@ private:
     ElidedLabel* m_cost = new ElidedLabel("muted");
     QLabel* m_mistake = plainLabel({}, "error");
     LayerMenu* m_kinds = new LayerMenu({}, this);
-    QScrollArea* m_scroller = new QScrollArea;
+    ClearScroller* m_scroller = new ClearScroller;
     QWidget* m_columns = new QWidget;
     QHBoxLayout* m_headerRow = new QHBoxLayout;
     QLabel* m_inputs = plainLabel();

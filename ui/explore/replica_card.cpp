@@ -8,7 +8,6 @@
 
 #include <QPointer>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QSlider>
 #include <QSpinBox>
 
@@ -70,11 +69,7 @@ public:
              std::initializer_list<QWidget*>{m_sample, ownCode, saveCodes, saveButton(studio, *this)}) {
             header().addWidget(widget);
         }
-        m_code->setWidgetResizable(true);
-        m_code->setFocusPolicy(Qt::NoFocus);
         m_code->setFixedHeight(fontMetrics().height() * 5);
-        m_code->setObjectName("clear");
-        m_code->viewport()->setObjectName("clear");
         QLabel* words =
             plainLabel(tr("The code. Move one of its numbers, and see what it stands for."), "muted");
         words->setFont(smallFont());
@@ -149,7 +144,6 @@ private:
 
     void createSliders(std::size_t count) {
         auto* page = new QWidget;
-        page->setObjectName("clear");
         auto* row = new QHBoxLayout(page);
         row->setContentsMargins({});
         row->setSpacing(0);
@@ -165,7 +159,7 @@ private:
                 askSoon();
             });
         }
-        m_code->setWidget(page);
+        m_code->setContent(page);
     }
 
     [[nodiscard]] QImage imageOf(const std::vector<float>& values) const {
@@ -236,7 +230,7 @@ private:
     std::map<std::size_t, float> m_moved;
     std::vector<QSlider*> m_sliders;
     QSpinBox* m_sample = new QSpinBox;
-    QScrollArea* m_code = new QScrollArea;
+    ClearScroller* m_code = new ClearScroller;
     Canvas* m_canvas = new Canvas([this](QPainter& painter, const QRectF& area) {
         if (m_studio.dataset()) {
             paint(painter, area);

@@ -5,7 +5,6 @@
 
 #include <QGridLayout>
 #include <QPointer>
-#include <QScrollArea>
 #include <QSlider>
 
 #include <numeric>
@@ -28,12 +27,8 @@ public:
         header().addWidget(plainLabel(tr("against"), "muted"));
         header().addWidget(m_along);
         header().addWidget(saveButton(studio, *this));
-        m_inputs->setWidgetResizable(true);
-        m_inputs->setFocusPolicy(Qt::NoFocus);
         m_inputs->setFixedWidth(fontMetrics().height() * 17);
         m_inputs->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        m_inputs->setObjectName("clear");
-        m_inputs->viewport()->setObjectName("clear");
         auto* row = new QHBoxLayout;
         row->setSpacing(space::loose);
         row->addWidget(m_inputs);
@@ -54,7 +49,6 @@ private:
     void rebuild() override {
         const Dataset& dataset = *m_studio.dataset();
         auto* page = new QWidget;
-        page->setObjectName("clear");
         page->setFont(smallFont());
         auto* grid = new QGridLayout(page);
         grid->setContentsMargins(0, 0, space::tight, 0);
@@ -76,7 +70,7 @@ private:
             }
         }
         grid->setRowStretch(grid->rowCount(), 1);
-        m_inputs->setWidget(page);
+        m_inputs->setContent(page);
     }
 
     QWidget* addSlider(QGridLayout& grid, int row, const Feature& feature, std::size_t input) {
@@ -196,7 +190,7 @@ private:
     std::vector<std::string> m_texts; ///< For each input column.
     std::vector<Plot> m_plots;
     ChoiceBox* m_along = new ChoiceBox;
-    QScrollArea* m_inputs = new QScrollArea;
+    ClearScroller* m_inputs = new ClearScroller;
     Canvas* m_canvas =
         new Canvas([this](QPainter& painter, const QRectF& area) { paintThemed(painter, area, m_plots); });
 };

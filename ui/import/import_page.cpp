@@ -30,13 +30,9 @@ ImportPage::ImportPage(studio::Studio& studio) : m_studio(studio), m_columns(new
     heading->addWidget(design);
     heading->addWidget(train);
 
-    m_classes->setWidget(new ClassView(studio));
-    m_classes->setWidgetResizable(true);
+    m_classes->setContent(new ClassView(studio));
+    m_classes->setFocusPolicy(Qt::StrongFocus);
     m_classes->setAccessibleName(m_classes->widget()->accessibleName());
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{m_classes, m_classes->viewport(), m_classes->widget()}) {
-        widget->setObjectName("clear");
-    }
     auto* content = new Card(tr("What was read"));
     content->body().addWidget(m_columns, 1);
     content->body().addWidget(m_classes, 1);

@@ -5,7 +5,6 @@
 #include "settings/settings_form.h"
 
 #include <QPushButton>
-#include <QScrollArea>
 
 namespace epochscope::ui {
 
@@ -29,7 +28,7 @@ private:
     ElidedLabel* m_title = new ElidedLabel;
     ElidedLabel* m_goal = new ElidedLabel("muted");
     ColumnView* m_columns;
-    QScrollArea* m_classes = new QScrollArea;
+    ClearScroller* m_classes = new ClearScroller;
     SettingsForm* m_settings = new SettingsForm;
     QLabel* m_notes = plainLabel();
     QPushButton* m_useGroups = new QPushButton(tr("Split by these groups"));

@@ -40,13 +40,9 @@ LessonPanel::LessonPanel(studio::Studio& studio) : Card({}), m_studio(studio) {
     words->addWidget(m_title);
     words->addWidget(m_text);
     words->addStretch();
-    m_scroller->setWidget(page);
-    m_scroller->setWidgetResizable(true);
+    m_scroller->setContent(page);
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_scroller->setFocusPolicy(Qt::TabFocus);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_scroller, m_scroller->viewport(), page}) {
-        widget->setObjectName("clear");
-    }
     m_goal->setObjectName("well");
     auto* goal = new QVBoxLayout(m_goal);
     goal->setContentsMargins(space::normal, space::tight, space::normal, space::normal);

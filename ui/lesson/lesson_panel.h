@@ -5,7 +5,6 @@
 
 #include <QCoreApplication>
 #include <QPushButton>
-#include <QScrollArea>
 
 namespace epochscope::ui {
 
@@ -33,7 +32,7 @@ private:
     ElidedLabel* m_name = new ElidedLabel("heading");
     QLabel* m_title = plainLabel({}, "heading");
     QLabel* m_text = plainLabel();
-    QScrollArea* m_scroller = new QScrollArea;
+    ClearScroller* m_scroller = new ClearScroller;
     QFrame* m_goal = new QFrame;
     QLabel* m_verdict = plainLabel({}, "heading");
     QLabel* m_conditions = plainLabel();

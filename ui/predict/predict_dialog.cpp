@@ -32,15 +32,8 @@ PredictDialog::PredictDialog(studio::Studio& studio, QWidget* parent) : QDialog(
     setObjectName("predict");
     setWindowTitle(tr("Predict"));
     setAcceptDrops(true);
-    m_remarksArea->setWidget(m_remarks);
-    m_remarks->setAutoFillBackground(false);
+    m_remarksArea->setContent(m_remarks);
     m_remarks->setAlignment(Qt::AlignBottom);
-    for (QScrollArea* area : {m_form, m_remarksArea}) {
-        area->setWidgetResizable(true);
-        area->setFocusPolicy(Qt::NoFocus);
-        area->viewport()->setObjectName("clear");
-        area->setObjectName("clear");
-    }
     m_remarks->setObjectName("remarks");
     m_remarks->setWordWrap(true);
     m_remarks->setFont(smallFont());
@@ -102,12 +95,10 @@ void PredictDialog::createFields() {
                                                    : tr("Drop an image here,\nor a folder of them."),
                        "muted");
         hint->setAlignment(Qt::AlignCenter);
-        m_form->setWidget(hint);
-        hint->setAutoFillBackground(false);
+        m_form->setContent(hint);
         return;
     }
     auto* fields = new QWidget;
-    fields->setObjectName("clear");
     auto* form = new QFormLayout(fields);
     form->setContentsMargins({});
     for (const Feature& input : encoding.inputs) {
@@ -137,7 +128,7 @@ void PredictDialog::createFields() {
         form->addRow(plainLabel(fontMetrics().elidedText(name, Qt::ElideRight, fontMetrics().height() * 11)),
                      editor);
     }
-    m_form->setWidget(fields);
+    m_form->setContent(fields);
 }
 
 void PredictDialog::predictTyped() {

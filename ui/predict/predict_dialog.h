@@ -6,7 +6,6 @@
 
 #include <QDialog>
 #include <QPushButton>
-#include <QScrollArea>
 
 namespace epochscope::ui {
 
@@ -34,10 +33,10 @@ private:
 
     studio::Studio& m_studio;
     std::shared_ptr<const Dataset> m_fieldsOf;
-    QScrollArea* m_form = new QScrollArea;
+    ClearScroller* m_form = new ClearScroller;
     std::vector<std::function<QString()>> m_texts; ///< For each input.
     AnswerView* m_answer = new AnswerView;
-    QScrollArea* m_remarksArea = new QScrollArea;
+    ClearScroller* m_remarksArea = new ClearScroller;
     QLabel* m_remarks = plainLabel();
     QPushButton* m_openFolder = new QPushButton(tr("Predict a folder of images…"));
     QPushButton* m_save = new QPushButton(tr("Save as CSV…"));
