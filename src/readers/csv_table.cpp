@@ -43,11 +43,13 @@ std::string misfit(Cells cells, std::uint32_t line, std::size_t width) {
                            : "Put quotes around a cell that holds the separator, or remove the line.");
 }
 
-void readPart(Part& part, const Dialect& dialect, std::size_t width, bool fillsShortRows) {
+void readPart(Part& part, const Table& before, const Dialect& dialect, bool fillsShortRows) {
+    const std::size_t width = before.columns.size();
     Table& table = part.table;
-    table.columns.resize(width);
-    for (Column& column : table.columns) {
-        column.reserve(std::min(part.lineCount + 1, part.text.size() / width + 1));
+    table.columns.reserve(width);
+    for (const Column& column : before.columns) {
+        table.columns.emplace_back(column.sequel())
+            .reserve(std::min(part.lineCount + 1, part.text.size() / width + 1));
     }
     std::size_t toSkip = part.firstLine == 1 ? dialect.titleRows + (dialect.hasHeader ? 1 : 0) : 0;
     const auto onRow = [&](Cells cells, std::uint32_t line) {
@@ -129,14 +131,14 @@ void readRows(Table& table, std::string_view text, const Dialect& dialect, bool 
     constexpr std::size_t atOnce = 24;
     for (std::size_t first = 0; first < parts.size(); first += atOnce) {
         const auto some = std::span(parts).subspan(first, std::min(atOnce, parts.size() - first));
-        inParallel(some.size(), [&](std::size_t i) { readPart(some[i], dialect, width, fillsShortRows); });
+        inParallel(some.size(), [&](std::size_t i) { readPart(some[i], table, dialect, fillsShortRows); });
         const auto open = std::ranges::find_if(
             some, [&](const Part& part) { return part.openQuote && &part != &parts.back(); });
         join(table, {some.begin(), open});
         if (open != some.end()) {
             // The cut was inside a cell, so one core reads all the rest.
             Part rest{{open->text.begin(), text.end()}, open->firstLine, lines - open->firstLine};
-            readPart(rest, dialect, width, fillsShortRows);
+            readPart(rest, table, dialect, fillsShortRows);
             return join(table, {&rest, 1});
         }
         progress(static_cast<double>(first + some.size()) / static_cast<double>(parts.size()));

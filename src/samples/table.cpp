@@ -15,14 +15,26 @@ namespace {
 
 /// A word is a NaN that carries its number.
 constexpr std::uint64_t wordMark = 0x7ff8ULL << 48U;
-constexpr std::size_t maxSpellings = 100;
 
-bool isUnusualSpelling(std::string_view text, double number) {
-    const bool isWhole =
-        std::abs(number) < 1e15 && number == static_cast<double>(static_cast<std::int64_t>(number));
-    return isWhole && !text.empty() &&
-           ((text.size() > 1 && (text[0] == '0' || text[0] == '+')) ||
-            text.find_first_of(".,") != std::string_view::npos);
+/// As postal codes and part numbers are.
+bool isPadded(std::string_view text) {
+    return text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9';
+}
+
+/// Whether printing the number is sure to give `text` again.
+bool isPlainSpelling(std::string_view text, double number) {
+    text.remove_prefix(text.starts_with('-') ? 1 : 0);
+    bool hasPoint = false;
+    for (const char c : text) {
+        if (c != '.' && (c < '0' || c > '9')) {
+            return false;
+        }
+        hasPoint = hasPoint || c == '.';
+    }
+    const double size = std::abs(number);
+    // A point in a whole number may also part its thousands.
+    return text.size() <= 15 && !text.starts_with('.') && !isPadded(text) &&
+           (!hasPoint || (text.back() != '0' && size >= 1e-4 && size != std::floor(size)));
 }
 
 } // namespace
@@ -42,10 +54,21 @@ void Column::append(std::string_view text, double number) {
     m_cells.push_back(std::isnan(number) ? cellFor(text) : number);
     // How a label was first written is how it is shown.
     constexpr std::size_t firstRows = 50;
-    if (!std::isnan(number) && !text.empty() && m_spellings.size() < maxSpellings &&
-        (m_cells.size() <= firstRows || isUnusualSpelling(text, number))) {
+    if (!std::isnan(number) && !text.empty() && hasRoomFor(text) &&
+        (m_cells.size() <= firstRows || !isPlainSpelling(text, number))) {
         m_spellings.try_emplace(number, text);
     }
+}
+
+bool Column::hasRoomFor(std::string_view spelling) const {
+    // Measurements soon fill the room, and then cost nothing.
+    return std::max(m_spellings.size(), m_spellingsBefore) < (isPadded(spelling) ? 100'000 : 256);
+}
+
+Column Column::sequel() const {
+    Column empty;
+    empty.m_spellingsBefore = m_spellings.size();
+    return empty;
 }
 
 void Column::append(Column&& rest) {
@@ -57,8 +80,10 @@ void Column::append(Column&& rest) {
         taken.m_cells[row] = taken.number(row) ? taken.m_cells[row] : cells[taken.word(row)];
     }
     m_cells.insert(m_cells.end(), taken.m_cells.begin(), taken.m_cells.end());
-    if (m_spellings.size() < maxSpellings) {
-        m_spellings.merge(taken.m_spellings);
+    for (auto& [number, spelling] : taken.m_spellings) {
+        if (hasRoomFor(spelling)) {
+            m_spellings.try_emplace(number, std::move(spelling));
+        }
     }
 }
 

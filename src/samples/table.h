@@ -17,6 +17,8 @@ class Column {
 public:
     /// `number` is NaN for a word.
     void append(std::string_view text, double number = NAN);
+    /// An empty column for rows that will be appended to this one.
+    [[nodiscard]] Column sequel() const;
     void append(Column&& rest);
     void dropLast() { m_cells.pop_back(); }
     void reserve(std::size_t rows) { m_cells.reserve(rows); }
@@ -37,11 +39,13 @@ public:
 
 private:
     double cellFor(std::string_view word);
+    [[nodiscard]] bool hasRoomFor(std::string_view spelling) const;
 
     std::vector<double> m_cells;
     std::vector<std::string> m_words;
     std::unordered_multimap<std::size_t, std::uint32_t> m_wordsByHash;
     std::map<double, std::string> m_spellings; ///< Only as many as labels might need.
+    std::size_t m_spellingsBefore = 0;         ///< In the column that this is a sequel to.
 };
 
 struct Table {

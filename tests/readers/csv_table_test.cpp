@@ -26,6 +26,22 @@ std::string summaryOf(const std::string& content) {
     return summary;
 }
 
+TEST(Tables, KeepTheSpellingOfALabelThatComesLate) {
+    for (const char* late :
+         {"0.50", "0,25", "+3", "007", ".5", "2.", "1e3", "0.00001", "12%", "-0.75", "40"}) {
+        std::string text = "dose;k\n";
+        for (int row = 0; row < 80; ++row) {
+            text += "1;a\n";
+        }
+        EXPECT_EQ(parseTable(text + late + ";b\n", ignoreProgress).columns[0].text(80), late);
+    }
+    std::string codes = "code;k\n";
+    for (int row = 0; row < 3000; ++row) {
+        codes += fmt::format("{:05};a\n", row);
+    }
+    EXPECT_EQ(parseTable(codes, ignoreProgress).columns[0].text(2999), "02999");
+}
+
 TEST(Tables, ReadAlikeHoweverTheyWereSaved) {
     for (const std::string& content : {
              "x,y,k\n1.5,-2,a\n3,4,b\n"s,
