@@ -1,8 +1,9 @@
-"""Trains on from weights.safetensors with the settings in model.json, and saves trained.safetensors.
+"""Trains on with the settings in model.json, and saves trained.safetensors.
 
     python train.py [--epochs N]
     torchrun --nproc_per_node 2 train.py
 
+It starts from trained.safetensors if that is there, else from weights.safetensors.
 The processes share each batch. The optimiser and the schedule start afresh.
 """
 
@@ -113,6 +114,8 @@ class Samples:
 @torch.no_grad()
 def error_of(network: nn.Module, samples: Samples) -> float:
     """In validation: the share of wrong classes, or the mean error of standardised targets."""
+    if not len(samples.validation):
+        return math.nan
     total = 0.0
     for rows in samples.validation.split(1024):
         inputs, targets = samples.batch(rows)
@@ -135,7 +138,8 @@ def main() -> None:
     rank, processes = int(os.environ.get("RANK", "0")), int(os.environ.get("WORLD_SIZE", "1"))
     has_gpus = torch.cuda.device_count() >= int(os.environ.get("LOCAL_WORLD_SIZE", "1"))
     device = torch.device(f"cuda:{os.environ.get('LOCAL_RANK', '0')}" if has_gpus else "cpu")
-    network = trained = Model().network.to(device)
+    result = HERE / "trained.safetensors"
+    network = trained = (Model(result) if result.exists() else Model()).network.to(device)
     if processes > 1:
         distributed.init_process_group("nccl" if has_gpus else "gloo")
         trained = nn.parallel.DistributedDataParallel(network)
@@ -144,7 +148,9 @@ def main() -> None:
     samples, optimizer = Samples(device), optimizer_for(network)
     steps = epochs * math.ceil(len(samples.training) / SETTINGS["batch"])
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: share_of_rate(step, steps))
-    least_error, kept = math.inf, copy.deepcopy(network.state_dict())
+    least_error, kept = error_of(network, samples), copy.deepcopy(network.state_dict())
+    if rank == 0:
+        print(f"at the start: validation error {least_error:.4g}", flush=True)
 
     for epoch in range(1, epochs + 1):
         trained.train()
@@ -169,7 +175,7 @@ def main() -> None:
         if not all(each.isfinite().all() for each in network.parameters()):
             raise SystemExit(f"The weights diverged in epoch {epoch}. Lower the rate in model.json.")
         if rank == 0:
-            error = error_of(network, samples) if len(samples.validation) else math.nan
+            error = error_of(network, samples)
             print(f"epoch {epoch}: validation error {error:.4g}", flush=True)
             keeps_last = SETTINGS["keep"] == "last" or samples.class_weights is not None
             if keeps_last or not len(samples.validation) or error <= least_error:
@@ -177,7 +183,7 @@ def main() -> None:
     if rank == 0:
         save_file(
             {name: array.cpu().contiguous() for name, array in kept.items()},
-            str(HERE / "trained.safetensors"),
+            str(result),
             {"format": "pt", "epochscope": json.dumps(ABOUT)},
         )
     if processes > 1:

@@ -29,7 +29,8 @@ SavedRun RunOptions::open() const {
     std::cerr << fmt::format("Using run {} of {}{}{}.\n", saved.number, project,
                              isEarly ? ", the best so far of an unfinished sweep"
                                      : (isChosen ? ", its sweep's winner in validation" : ""),
-                             saved.facts.status == RunStatus::Finished
+                             saved.facts.status == RunStatus::Finished ||
+                                     (saved.facts.hasGrown && saved.facts.step == 0)
                                  ? ""
                                  : fmt::format(", which stopped unfinished after step {}", saved.facts.step));
     return saved;

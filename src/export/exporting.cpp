@@ -9,14 +9,24 @@
 namespace epochscope {
 namespace {
 
-/// Whole or not at all. Whatever an earlier export left there may have been edited, or be another model's
-/// data.
+/// A new folder comes whole or not at all. What an earlier export left may have been edited, or be another
+/// model's data.
 void writeFolder(const Path& folder, const std::map<std::string, std::string>& files) {
     const QFileInfo place(QDir::cleanPath(QFileInfo(qString(folder)).absoluteFilePath()));
     if (place.exists() && !(place.isDir() && is_empty(folder))) {
         throw InputError(
             pathText(folder) +
             ": A PyTorch export is a folder, and this would write over other work. Name a new folder.");
+    }
+    const auto fill = [&](const Path& empty) {
+        for (const auto& [name, content] : files) {
+            writeFile(empty / name, content);
+        }
+    };
+    if (place.exists()) {
+        // Someone's shell may be in it, so it is not replaced.
+        fill(folder);
+        return;
     }
     QDir().mkpath(place.path());
     QTemporaryDir draft(place.filePath() + "-XXXXXX");
@@ -25,9 +35,7 @@ void writeFolder(const Path& folder, const std::map<std::string, std::string>& f
         // The draft itself is for its owner alone. A folder inside it gets the usual permissions.
         const Path made = toPath(draft.path()) / "export";
         create_directory(made, failure);
-        for (const auto& [name, content] : files) {
-            writeFile(made / name, content);
-        }
+        fill(made);
         rename(made, toPath(place.filePath()), failure);
     }
     if (!draft.isValid() || failure) {

@@ -150,6 +150,16 @@ void expectSameMeaning(const Json& theirs, const PortableModel& model) {
             "These weights were trained on inputs or targets that were encoded otherwise. Use the same data, "
             "columns, split and scaling, or open the project that they came from.");
     }
+    // It decides how outputs become probabilities.
+    const auto lossIn = [](const Json& about) {
+        const Json::json_pointer place("/training/loss");
+        return about.contains(place) ? about[place] : Json();
+    };
+    if (model.encoding.classifies() && lossIn(theirs) != lossIn(ours)) {
+        throw InputError(
+            fmt::format("These weights were trained with the loss {:.40}. Give the design that one.",
+                        jsonText(lossIn(theirs))));
+    }
     if (differs("layers")) {
         throw InputError(fmt::format(
             "These weights were trained with other layers or activations. Give the design those: {:.600}",

@@ -68,6 +68,17 @@ void expectFloats(std::initializer_list<double> figures, const Feature& feature,
     }
 }
 
+/// A float's steps must be small beside the spread of the times, or they would all be the same few.
+void expectCoarseDates(const Feature& feature, std::string_view format) {
+    const auto typical = static_cast<float>(std::abs(feature.mean));
+    const double step = std::nextafter(typical, HUGE_VALF) - typical;
+    if (feature.type == ColumnType::Date && step > feature.deviation / 50) {
+        throw InputError(fmt::format("The format {} takes dates as floats, which cannot tell the times of {} "
+                                     "apart. Give that column as seconds from its start, or leave it out.",
+                                     format, epochscope::quoted(feature.name)));
+    }
+}
+
 Json columnJson(const Feature& feature) {
     Json json{{"name", feature.name}, {"type", describe(feature.type).name}};
     if (!feature.categories.empty()) {
@@ -119,6 +130,9 @@ PortableModel::PortableModel(const SavedRun& saved, std::string_view format)
     if (format != "safetensors") {
         for (const InputRule& rule : rules) {
             expectFloats({rule.offset, rule.scale}, encoding.inputs[rule.column], format);
+        }
+        for (const Feature& input : encoding.inputs) {
+            expectCoarseDates(input, format);
         }
         for (const Feature& target : encoding.targets) {
             expectFloats({target.mean, target.deviation}, target, format);

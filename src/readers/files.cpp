@@ -106,6 +106,10 @@ QByteArray decodeText(QByteArray bytes) {
 }
 
 void writeFile(const Path& file, std::string_view content) {
+    // QSaveFile would put a plain file in the place of a pipe or a device.
+    if (std::error_code unknown; is_other(file, unknown)) {
+        throw InputError(pathText(file) + " is a pipe or a device. Name a plain file.");
+    }
     QSaveFile device(qString(file));
     if (!device.open(QIODevice::WriteOnly) ||
         device.write(content.data(), static_cast<qint64>(content.size())) < 0 || !device.commit()) {

@@ -41,7 +41,8 @@ Choices choicesOf(Scaling) {
     static constexpr std::array<Choice, 2> choices{{
         {"standard", "Standardised",
          "Numbers get a mean of 0 and a spread of 1, which networks learn from best."},
-        {"raw", "Raw", "Numbers stay as they are, so that you can follow the arithmetic by hand."},
+        {"raw", "Raw",
+         "Numbers stay as they are, so that you can follow the arithmetic by hand. Pixels go from 0 to 1."},
     }};
     return choices;
 }
@@ -126,7 +127,7 @@ Settings<DataSettings> DataSettings::settings() {
              0, 64}),
         settingFor<D, &D::sheet>({"sheet", "Sheet", "Which sheet of a workbook to read.", 1, 999}),
         settingFor<D, &D::colour>({"colour", "Colour", "Whether images keep their colours."}),
-        settingFor<D, &D::scaling>({"scaling", "Scaling", "Whether a table's numbers are standardised."}),
+        settingFor<D, &D::scaling>({"scaling", "Scaling", "Whether numbers and pixels are standardised."}),
         settingFor<D, &D::folds>({"folds", "Folds",
                                   "Cuts the samples into this many parts, of which one validates. 0 holds "
                                   "out the validation share.",

@@ -318,6 +318,10 @@ Dataset prepareDataset(Images images, const DataSettings& settings) {
     dataset.encoding.inputs = {pixels.bytes.empty()
                                    ? fitPixels<double>(pixels.floats, pixels.width, training)
                                    : fitPixels<std::uint64_t>(pixels.bytes, pixels.width, training)};
+    if (settings.scaling == Scaling::Raw) {
+        leaveRaw(dataset.encoding.inputs);
+        dataset.encoding.inputs.front().deviation = pixels.bytes.empty() ? 1 : 255;
+    }
     for (unsigned pixel = 0; replicates && pixel < pixels.width; ++pixel) {
         dataset.encoding.targets.push_back(pixels.bytes.empty() ? dataset.encoding.inputs.front()
                                                                 : Feature{{}, 0, 0, 255});

@@ -98,6 +98,22 @@ void dropRowsWithoutTargets(Encoded& encoded) {
     samples.keepRows(kept);
 }
 
+/// Answers that are pasted beside the table would slip there.
+void remarkOnBlankRows(const Table& table, std::vector<std::string>& remarks) {
+    for (std::size_t row = 1; row < table.rows(); ++row) {
+        std::int64_t skipped = std::int64_t{table.lines[row]} - table.lines[row - 1] - 1;
+        for (std::size_t i = 0; skipped > 0 && i < table.columns.size(); ++i) {
+            skipped -= std::ranges::count(table.columns[i].text(row), '\n');
+        }
+        if (skipped > 0) {
+            remarks.push_back(
+                fmt::format("Line {} is blank. Blank rows get no answer, so the answers after it move up.",
+                            table.lines[row - 1] + 1));
+            return;
+        }
+    }
+}
+
 std::size_t widthOfRow(const Encoding& encoding) {
     return std::transform_reduce(encoding.inputs.begin(), encoding.inputs.end(), std::size_t{0}, std::plus{},
                                  std::mem_fn(&Feature::width));
@@ -211,6 +227,9 @@ Encoded encode(const Table& table, const Encoding& encoding, Targets targets) {
         encodeFeature(input, table, locate(table, encoding, input, true), first, samples.width,
                       encoded.remarks);
         first += input.width();
+    }
+    if (targets == Targets::Skipped) {
+        remarkOnBlankRows(table, encoded.remarks);
     }
     if (encoding.replicates) {
         samples.replicates = true;

@@ -7,6 +7,7 @@ import datetime
 import importlib
 import io
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -25,7 +26,6 @@ AWKWARD = ["*/ int x; /* ??/", '"""); exit(3) #', "größe\\", "-1", "1"]
 AWKWARD += ["x */ y" + "b" * 93 + "😀 z", "a" * 43 + "😀 rating", "A", "A-", "A+", "温度"]
 IMPORT = [
     "import",
-    "t.csv",
     "-o",
     "p",
     "--scaling",
@@ -315,6 +315,47 @@ class Exports(unittest.TestCase):
         )
         self.assertFalse((folder / "trained.safetensors").exists())
 
+    def test_pytorch_keeps_its_start_if_that_was_best_and_goes_on_from_its_result(self):
+        self.write_points()
+        self.cli("train", "t.csv", "-o", "p", "--target", "x", "--keep", "best", "--epochs", "20")
+        folder = self.export("pytorch")
+        about = json.loads((folder / "model.json").read_text())
+
+        def train(**settings):
+            (folder / "model.json").write_text(json.dumps(about | {"training": about["training"] | settings}))
+            said = self.run_in_folder(sys.executable, folder / "train.py", "--epochs", "1").stdout
+            return [float(line.split()[-1]) for line in said.splitlines()]
+
+        start, spoilt = train(rate=5)
+        self.assertGreater(spoilt, start)
+        again, last = train(rate=5, keep="last")
+        self.assertEqual(again, start)
+        self.assertEqual(train()[0], last)
+
+    def test_an_export_fills_an_empty_folder_and_leaves_a_pipe(self):
+        self.write_points()
+        self.cli("train", "t.csv", "-o", "p", "--epochs", "1")
+        empty, pipe = self.folder / "empty", self.folder / "pipe"
+        empty.mkdir()
+        inode = empty.stat().st_ino
+        self.cli("export", "p", "--format", "pytorch", "-o", empty)
+        self.assertEqual((empty.stat().st_ino, (empty / "train.py").exists()), (inode, True))
+        os.mkfifo(pipe)
+        self.assertIn("a pipe", self.cli("export", "p", "--format", "onnx", "-o", pipe, status=2).stderr)
+        self.assertTrue(pipe.is_fifo())
+
+    def test_times_too_close_for_a_float_are_refused_by_their_column(self):
+        times = [f"2024-05-01 10:{second // 60:02}:{second % 60:02}" for second in range(600)]
+        self.write_table({"when": times, "y": np.arange(600) + RANDOM.normal(size=600)})
+        self.cli("train", "t.csv", "-o", "p", "--epochs", "1")
+        for form in ("onnx", "c", "pytorch"):
+            self.assertIn('"when"', self.cli("export", "p", "--format", form, "-o", "out", status=2).stderr)
+
+    def test_weights_from_elsewhere_see_pixels_from_0_to_1(self):
+        raw = self.write_images((6, 5))
+        network = torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(30, 3))
+        self.expect_import(network, raw / 255, "none", "i.npz")
+
     def test_values_beyond_a_float_are_refused_by_their_column(self):
         self.write_table({"x": RANDOM.normal(size=60), "huge": 1e40 * RANDOM.normal(size=60)})
         self.cli("train", "t.csv", "-o", "p", "--epochs", "1")
@@ -329,12 +370,16 @@ class Exports(unittest.TestCase):
         self.assertIn("sine", self.cli("import", *options, status=2).stderr)
         options += ["--activation", "sine"]
         self.assertIn("encoded otherwise", self.cli("import", *options, "--data-seed", "9", status=2).stderr)
-        self.cli("import", *options)
+        self.assertIn(
+            "the loss", self.cli("import", *options, "--loss", "binary-cross-entropy", status=2).stderr
+        )
+        self.assertEqual(self.cli("import", *options).returncode, 0)
+        self.assertNotIn("unfinished", self.cli("predict", "p", "t.csv").stderr)
 
-    def expect_import(self, network, raw, layers):
+    def expect_import(self, network, raw, layers, data="t.csv"):
         save_file(network.state_dict(), str(self.folder / "w.safetensors"))
-        self.cli(*IMPORT, layers)
-        rows = list(csv.reader(io.StringIO(self.cli("predict", "p", "t.csv").stdout)))[1:]
+        self.cli(*IMPORT, layers, data)
+        rows = list(csv.reader(io.StringIO(self.cli("predict", "p", data).stdout)))[1:]
         expected = network.float().eval()(torch.tensor(raw)).softmax(1).detach()
         np.testing.assert_allclose(np.array(rows)[:, 1:].astype(float), expected, atol=1e-5, equal_nan=False)
 
@@ -352,7 +397,7 @@ class Exports(unittest.TestCase):
 
         self.expect_import(named("dense0", "dense1", "dense2"), raw, "2,2")
         save_file(named("input", "hidden", "out").state_dict(), str(self.folder / "w.safetensors"))
-        self.assertIn("could be", self.cli(*IMPORT, "2,2", status=2).stderr)
+        self.assertIn("could be", self.cli(*IMPORT, "2,2", "t.csv", status=2).stderr)
 
     def test_weights_from_elsewhere_are_matched_by_shape(self):
         raw = self.write_points()
@@ -363,12 +408,12 @@ class Exports(unittest.TestCase):
         network = torch.nn.Sequential(*layers, torch.nn.ReLU(), torch.nn.Linear(4, 2))
         for kind in (torch.float64, torch.float16, torch.bfloat16):
             self.expect_import(network.to(kind), raw, "4,4,4,4,4,4")
-        self.assertIn("Layer 1 needs weights of 3×2", self.cli(*IMPORT, "3", status=2).stderr)
-        self.assertIn("no layer for", self.cli(*IMPORT, "4", status=2).stderr)
+        self.assertIn("Layer 1 needs weights of 3×2", self.cli(*IMPORT, "3", "t.csv", status=2).stderr)
+        self.assertIn("no layer for", self.cli(*IMPORT, "4", "t.csv", status=2).stderr)
         whole = (self.folder / "w.safetensors").read_bytes()
         for length in (5, 40, len(whole) - 1):
             (self.folder / "w.safetensors").write_bytes(whole[:length])
-            self.assertIn("cut short", self.cli(*IMPORT, "4", status=2).stderr)
+            self.assertIn("cut short", self.cli(*IMPORT, "4", "t.csv", status=2).stderr)
 
 
 if __name__ == "__main__":

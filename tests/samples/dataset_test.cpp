@@ -19,6 +19,15 @@ Dataset prepare(const std::string& csv, const std::vector<std::string>& targets 
     return prepareDataset(parseTable(csv, ignoreProgress), settings);
 }
 
+TEST(Predicting, NamesABlankRowThatMovesTheAnswersUp) {
+    const Encoding encoding = prepare(twoClassCsv(40)).encoding;
+    const auto remarksOn = [&](const std::string& csv) {
+        return encode(parseTable(csv, ignoreProgress), encoding, Targets::Skipped).remarks;
+    };
+    EXPECT_THAT(remarksOn("a,b\n0,0\n,\n0.1,0\n"), ElementsAre(::testing::StartsWith("Line 3 is blank")));
+    EXPECT_THAT(remarksOn("a,b,note\n0,0,x\n0.1,0,\"two\nlines\"\n,,\n"), ::testing::IsEmpty());
+}
+
 TEST(Shuffle, IsAPermutationOfAnySize) {
     for (const unsigned count : {1U, 2U, 3U, 16U, 17U, 1000U, 65537U}) {
         std::set<unsigned> seen;
