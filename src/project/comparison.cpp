@@ -68,8 +68,11 @@ Texts settingsOf(const RunSummary& run) {
 }
 
 bool haveSameSamples(const Contender& one, const Contender& other, std::string_view apartFrom = {}) {
-    return one.runs.front()->facts.isRelative == other.runs.front()->facts.isRelative &&
-           std::ranges::all_of(one.settings, [&](const auto& setting) {
+    const auto unitOf = [](const Contender& contender) {
+        const RunFacts& facts = contender.runs.front()->facts;
+        return std::tuple(facts.classifies, facts.isRelative, contender.settings.at("targets"));
+    };
+    return unitOf(one) == unitOf(other) && std::ranges::all_of(one.settings, [&](const auto& setting) {
                return !changesSamples(setting.first) || setting.first == apartFrom ||
                       setting.second == other.settings.at(setting.first);
            });

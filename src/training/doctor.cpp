@@ -192,8 +192,9 @@ std::optional<Diagnosis> Doctor::lookAtNeurons(const Census& census) const {
 
 std::optional<Diagnosis> Doctor::lookAtHeadway() const {
     const TrainingSettings& settings = m_run.settings();
-    const double inAll =
-        travel() * static_cast<double>(m_run.totalSteps()) / static_cast<double>(m_run.step());
+    // Weights that it went back to had only come part of the way.
+    const double inAll = travel() * static_cast<double>(m_run.totalSteps()) /
+                         static_cast<double>(m_run.keptStep().value_or(m_run.step()));
     if (inAll > 0.25 || settings.rate >= defaultRate(settings.optimizer)) {
         return std::nullopt;
     }

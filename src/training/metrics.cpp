@@ -90,6 +90,10 @@ double measureScale(const Encoding& encoding) {
     return encoding.classifies() ? 100 : (hasOneUnit ? encoding.targets[0].deviation : 1);
 }
 
+bool isMeasureRelative(const Encoding& encoding) {
+    return !encoding.classifies() && measureScale(encoding) == 1 && encoding.targets.front().deviation != 1;
+}
+
 unsigned classOf(std::span<const float> answers) {
     return static_cast<unsigned>(answers.size() == 1 ? (answers[0] > 0.5F ? 1 : 0)
                                                      : std::ranges::max_element(answers) - answers.begin());

@@ -47,6 +47,8 @@ void forEachAnswer(Model& model, const DeviceSamples& data,
 
 /// Turns a history's measure into the accuracy in percent, or the mean error in the units of a lone target.
 double measureScale(const Encoding& encoding);
+/// Whether a mean error is in standard deviations, for want of one unit.
+bool isMeasureRelative(const Encoding& encoding);
 /// The share of wrong answers, or the mean error: less is better.
 inline double errorOf(const Reading& reading, bool classifies) {
     return classifies ? 1 - reading.measure : reading.measure;

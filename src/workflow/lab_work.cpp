@@ -7,6 +7,7 @@
 #include <QCoreApplication>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QScopeGuard>
 #include <fmt/format.h>
 
 namespace epochscope {
@@ -96,12 +97,13 @@ double timeOwnKernel(const OwnKernel& kernel, const Progress& progress) {
     }
     child.write(QByteArray::fromStdString(kernel.source));
     child.closeWriteChannel();
-    // If this throws, the child is killed with its QProcess.
+    const QScopeGuard stop([&] {
+        child.kill();
+        child.waitForFinished();
+    });
     for (const Stopwatch clock; child.state() != QProcess::NotRunning && !child.waitForFinished(100);
          progress(clock.seconds() / kernel.timeLimit)) {
         if (clock.seconds() > kernel.timeLimit) {
-            child.kill();
-            child.waitForFinished();
             throw std::runtime_error(fmt::format("It was stopped after {:g} seconds. Look for a loop that "
                                                  "never ends, or choose a smaller layer.",
                                                  kernel.timeLimit));

@@ -60,8 +60,7 @@ RunFacts factsFor(const Dataset& dataset, const TrainingSettings& settings, RunF
         stepsPerEpoch(static_cast<std::uint32_t>(dataset.split.training.size()), settings.batch);
     facts.classifies = dataset.encoding.classifies();
     facts.measureScale = measureScale(dataset.encoding);
-    facts.isRelative =
-        !facts.classifies && facts.measureScale == 1 && dataset.encoding.targets.front().deviation != 1;
+    facts.isRelative = isMeasureRelative(dataset.encoding);
     std::string outline = std::to_string(dataset.survey.rows);
     for (const ColumnFacts& column : dataset.survey.columns) {
         outline += fmt::format("{} {} {}", column.name, column.range, fmt::join(column.histogram, " "));

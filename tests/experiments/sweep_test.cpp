@@ -79,6 +79,13 @@ TEST_F(Sweeps, CallADifferenceWithinTheSpreadThat) {
     EXPECT_THAT(Comparison(sweep({{parseVariation("rate", "0.01,0")}})).verdict(), HasSubstr("luck"));
 }
 
+TEST_F(Sweeps, PlotNoAccuracyBesideAMeanError) {
+    auto runs = sweep({{parseVariation("noise", "0.9,0")}});
+    ASSERT_EQ(effectsOf(Comparison(runs)).size(), 1U);
+    runs.front().facts.classifies = false;
+    EXPECT_TRUE(effectsOf(Comparison(runs)).empty());
+}
+
 TEST_F(Sweeps, PlotASettingThatChangesTheSamplesButRankNoneAcrossIt) {
     const auto runs = sweep({{parseVariation("noise", "0.9,0"), parseVariation("rate", "0.01,0")}});
     const Comparison comparison(runs);

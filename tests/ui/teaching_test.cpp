@@ -6,6 +6,7 @@
 #include "window/presenter.h"
 
 #include <QApplication>
+#include <QListView>
 #include <QXmlStreamReader>
 
 namespace epochscope::test {
@@ -200,6 +201,23 @@ TEST_F(Teaching, ATeacherMakesALessonWhoseTextStaysText) {
     studio.setPace(0);
     studio.setTraining(true);
     EXPECT_TRUE(ticks(0));
+}
+
+TEST_F(Teaching, ALessonOnNumbersOffersNoAccuracyGoal) {
+    startExample("curve");
+    press(Qt::Key_M, Qt::ControlModifier);
+    const auto* list = qobject_cast<QListView*>(find<QComboBox>("measure0").view());
+    EXPECT_TRUE(list->isRowHidden(1 + static_cast<int>(Measure::ValidationAccuracy)));
+    EXPECT_FALSE(list->isRowHidden(1 + static_cast<int>(Measure::ValidationError)));
+}
+
+TEST_F(Teaching, ThePagesTabsStayWholeWhenOneComesBack) {
+    openFrom("lessons", "learning-rate");
+    QTest::qWait(50);
+    window.open(":/examples/12-approximator.json", false);
+    ASSERT_TRUE(eventually([&] { return find("explorePage").isVisible(); }));
+    EXPECT_TRUE(eventually(
+        [&] { return find("microscopePage").width() >= find("microscopePage").sizeHint().width(); }));
 }
 
 TEST_F(Teaching, ThePresenterHasLargeTypeAndKeys) {

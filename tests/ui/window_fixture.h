@@ -3,6 +3,7 @@
 #include "support/scratch.h"
 #include "window/main_window.h"
 
+#include <QSettings>
 #include <QTest>
 
 namespace epochscope::test {
@@ -39,6 +40,10 @@ protected:
     void startExample(const QString& name) const;
     void drop(const Path& file);
 
+    /// Each test is a first start: the monkey, for one, moves lessons on.
+    struct NoSettings {
+        NoSettings() { QSettings().clear(); }
+    } noSettings;
     Scratch scratch;
     studio::Studio studio;
     ui::MainWindow window{studio};

@@ -2,6 +2,9 @@
 #include "network/json.h"
 #include "readers/raw_data.h"
 #include "support/scratch.h"
+#include "support/sessions.h"
+#include "support/test_device.h"
+#include "training/doctor.h"
 #include "workflow/opening.h"
 
 namespace epochscope::test {
@@ -48,6 +51,17 @@ TEST_F(PublicData, TablesHaveTheirPublishedCounts) {
         }
         EXPECT_EQ(found, expected) << name;
     }
+}
+
+TEST_F(PublicData, TheDoctorTakesNoEarlyBestForALowRate) {
+    Opened opened = openFile(folder / "tables/titanic.csv", ignoreProgress);
+    opened.design.training.rate = 0.001;
+    opened.design.training.epochs = 30;
+    Session session(backend(), opened);
+    advanceBy(session.run(), UINT32_MAX);
+    ASSERT_LT(session.run().keptStep().value(), session.run().totalSteps() / 4);
+    const auto found = Doctor(backend(), session.run()).examine();
+    EXPECT_TRUE(!found || found->ailment != Ailment::RateTooLow);
 }
 
 TEST_F(PublicData, ImagesHaveTheirPublishedCounts) {

@@ -68,12 +68,15 @@ void ChartPanel::followOtherRuns() {
 }
 
 void ChartPanel::addSwitches() {
-    QToolButton* whole = iconButton(
+    m_whole = iconButton(
         "fit", tr("Zoom out"),
         tr("Follow the run again (0). To zoom in, scroll or Shift-drag on the chart, or press +."));
-    whole->setEnabled(false);
-    connect(whole, &QToolButton::clicked, m_chart, &LiveChart::zoomOut);
-    connect(m_chart, &LiveChart::zoomChanged, whole, &QWidget::setEnabled);
+    m_whole->setEnabled(false);
+    connect(m_whole, &QToolButton::clicked, m_chart, &LiveChart::zoomOut);
+    connect(m_chart, &LiveChart::zoomChanged, this, [this](bool isZoomed) {
+        m_whole->setEnabled(isZoomed);
+        fitSwitches();
+    });
 
     m_logarithmic->setText(tr("Log"));
     m_logarithmic->setCheckable(true);
@@ -93,15 +96,31 @@ void ChartPanel::addSwitches() {
         saveTable(askSaveFile(this, tr("Save chart"), accessibleName().toLower(), "csv", tr("Tables")));
     });
 
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_along, m_logarithmic, whole, save}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_along, m_logarithmic, m_whole, save}) {
         widget->setFont(smallFont());
         header().addWidget(widget);
     }
 }
 
 void ChartPanel::resizeEvent(QResizeEvent*) {
-    // The values in the heading matter more.
-    m_along->setVisible(width() > 25 * fontMetrics().height() || along() != studio::Along::Epochs);
+    fitSwitches();
+}
+
+void ChartPanel::fitSwitches() {
+    // The values in the heading matter more than a switch that is not in use.
+    const int values = (m_training->maximumWidth() + m_validation->maximumWidth()) * 19 / 20;
+    int room = body().contentsRect().width() - header().sizeHint().width() - values;
+    const std::array<std::pair<QWidget*, bool>, 2> switches{
+        {{m_along, along() != studio::Along::Epochs}, {m_whole, m_whole->isEnabled()}}};
+    const auto widthOf = [](const QWidget* widget) { return widget->sizeHint().width() + space::tight; };
+    for (const auto& [widget, isInUse] : switches) {
+        room += widget->isHidden() ? 0 : widthOf(widget);
+    }
+    for (const auto& [widget, isInUse] : switches) {
+        const bool isShown = isInUse || room >= widthOf(widget);
+        widget->setVisible(isShown);
+        room -= isShown ? widthOf(widget) : 0;
+    }
 }
 
 void ChartPanel::showEvent(QShowEvent*) {
@@ -116,9 +135,11 @@ void ChartPanel::display() {
     const Encoding& encoding = m_studio.dataset()->encoding;
     const bool isMeasure = m_quantity == studio::Quantity::Measure;
     const bool isPercent = isMeasure && encoding.classifies();
-    setTitle(isPercent ? tr("Accuracy") : (isMeasure ? tr("Mean error") : tr("Error")));
+    const QString meanError = isMeasureRelative(encoding) ? tr("Mean error ÷ σ") : tr("Mean error");
+    setTitle(isPercent ? tr("Accuracy") : (isMeasure ? meanError : tr("Error")));
     m_chart->setAccessibleName(accessibleName());
     m_logarithmic->setVisible(!isPercent);
+    fitSwitches();
 
     const bool byEpoch = along() == studio::Along::Epochs;
     studio::ChartData curves = studio::chartData(snapshot, encoding, m_quantity, along());

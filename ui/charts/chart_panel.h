@@ -24,6 +24,7 @@ protected:
 
 private:
     void addSwitches();
+    void fitSwitches();
     void display();
     void followOtherRuns();
     [[nodiscard]] studio::Along along() const { return static_cast<studio::Along>(m_along->currentIndex()); }
@@ -35,6 +36,7 @@ private:
     Readout* m_training = new Readout;
     Readout* m_validation = new Readout;
     QWidget* m_validationSwatch = nullptr;
+    QToolButton* m_whole = nullptr;
     QToolButton* m_logarithmic = new QToolButton;
     ChoiceBox* m_along = new ChoiceBox;
 };

@@ -155,8 +155,17 @@ void Gallery::showRecent(const QStringList& files, const QString& openTitle) {
         delete item;
     }
     m_recent->setSpacing(space::normal);
-    const auto shortened = [this](const QString& text) {
-        return fontMetrics().elidedText(text, Qt::ElideRight, fontMetrics().height() * 9);
+    // Long names share the room that short ones leave.
+    const int usual = fontMetrics().height() * 9;
+    int spare = 0;
+    int longNames = 0;
+    for (const QString& file : files + QStringList{openTitle}) {
+        const int width = fontMetrics().horizontalAdvance(QFileInfo(file).fileName());
+        spare += file.isEmpty() ? 0 : std::max(usual - width, 0);
+        longNames += width > usual ? 1 : 0;
+    }
+    const auto shortened = [&](const QString& text) {
+        return fontMetrics().elidedText(text, Qt::ElideRight, usual + spare / std::max(longNames, 1));
     };
     if (!openTitle.isEmpty()) {
         auto* back = new QPushButton(icon("left", &Theme::onAccent),

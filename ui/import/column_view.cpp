@@ -122,12 +122,14 @@ ColumnView::ColumnView(studio::Studio& studio) : m_studio(studio) {
     horizontalHeader()->setSectionsClickable(false);
     horizontalHeader()->setStretchLastSection(true);
     int field = 0;
-    for (const int ems : {11, 7, 8, 8, 12, 6}) {
+    for (const int ems : {11, 7, 8, 8, 13, 6}) {
         setColumnWidth(field++, ems * em);
     }
     connect(horizontalHeader(), &QHeaderView::sectionResized, this, &ColumnView::fitRemarks);
     connect(this, &QTableView::clicked, this, &ColumnView::offerChoices);
     connect(&studio, &studio::Studio::datasetChanged, this, &ColumnView::followDataset);
+    // Queued, so that the page has been laid out.
+    connect(&studio, &studio::Studio::opened, this, &ColumnView::revealTarget, Qt::QueuedConnection);
 }
 
 void ColumnView::followDataset() {
@@ -135,6 +137,15 @@ void ColumnView::followDataset() {
     m_model->setDataset(m_studio.dataset());
     setCurrentIndex(m_model->index(current.row(), current.column()));
     fitRemarks();
+}
+
+void ColumnView::revealTarget() {
+    for (int row = 0; row < m_model->rowCount({}); ++row) {
+        if (const QModelIndex index = m_model->index(row, 0); m_model->factsAt(index).role == Role::Target) {
+            scrollTo(index);
+            return;
+        }
+    }
 }
 
 void ColumnView::fitRemarks() {

@@ -19,6 +19,7 @@ protected:
 
 private:
     void followDataset();
+    void revealTarget();
     void fitRemarks();
     void offerChoices(const QModelIndex& index);
 

@@ -97,7 +97,7 @@ QString ImportPage::goalText() const {
     }
     const QString kind = encoding.classifies()
                              ? tr("one of %1 classes").arg(countText(encoding.classes.size()))
-                             : tr("a number");
+                             : (targets.size() > 1 ? tr("each a number") : tr("a number"));
     if (encoding.replicates) {
         return tr("%1 samples. The network will squeeze the %2 values of each, and restore them.")
             .arg(countText(dataset.survey.rows), countText(encoding.targets.size()));
@@ -129,7 +129,7 @@ void ImportPage::display() {
                suffix.startsWith(".xls") || suffix == ".ods") {
         rows << QStringList{"sheet"};
     }
-    m_settings->arrange(rows);
+    m_settings->arrange(rows << QStringList{"scaling"});
     m_settings->display<DataSettings>(source);
 
     QStringList notes{partsText(dataset)};

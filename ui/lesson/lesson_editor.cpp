@@ -14,6 +14,16 @@
 namespace epochscope::ui {
 namespace {
 
+/// A Hopfield network has no `dataset`.
+bool canBeMeasured(Measure measure, const Dataset* dataset) {
+    if (dataset == nullptr || measure >= Measure::Patterns) {
+        return dataset == nullptr && measure >= Measure::Patterns;
+    }
+    const bool validates = measure == Measure::ValidationAccuracy || measure == Measure::ValidationError;
+    return (!isShare(measure) || dataset->encoding.classifies()) &&
+           (!validates || !dataset->split.validation.empty());
+}
+
 /// Without zeros after the point.
 class LimitBox : public QDoubleSpinBox {
     [[nodiscard]] QString textFromValue(double value) const override {
@@ -157,9 +167,9 @@ void LessonEditor::addCondition(QGridLayout& grid) {
         Condition{new ChoiceBox(choicesOf(Measure{})), new ChoiceBox, new LimitBox});
     condition.measure->insertItem(0, tr("(nothing)"));
     for (int measure = 1; measure < condition.measure->count(); ++measure) {
-        const bool isOfHopfield = static_cast<Measure>(measure - 1) >= Measure::Patterns;
         qobject_cast<QListView*>(condition.measure->view())
-            ->setRowHidden(measure, isOfHopfield != m_studio.design().hopfield.has_value());
+            ->setRowHidden(measure,
+                           !canBeMeasured(static_cast<Measure>(measure - 1), m_studio.dataset().get()));
     }
     condition.side->addItems({tr("at least"), tr("at most")});
     condition.limit->setDecimals(4);

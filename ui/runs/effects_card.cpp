@@ -27,7 +27,10 @@ public:
         header().addWidget(saveButton(studio, *this));
         body().addWidget(m_canvas, 1);
         connect(&m_experiments, &studio::Experiments::changed, this, &EffectsCard::display);
-        connect(m_setting, &QComboBox::activated, m_canvas, qOverload<>(&QWidget::update));
+        connect(m_setting, &QComboBox::activated, this, [this] {
+            m_chosen = m_setting->currentText();
+            m_canvas->update();
+        });
         connect(m_useRate, &QPushButton::clicked, this, [this, &studio] {
             TrainingSettings settings = studio.design().training;
             settings.rate = m_experiments.rateTrial().value().rate.value();
@@ -46,12 +49,16 @@ private:
         m_useRate->setVisible(trial && trial->rate);
         m_useRate->setText(tr("Use %1").arg(valueText(trial ? trial->rate.value_or(0) : 0)));
         m_useRate->setToolTip(plainTip(trial ? QString::fromStdString(trial->finding) : QString()));
-        const QString chosen = m_setting->currentText();
+        const auto& plots = m_experiments.list()->effects;
         m_setting->clear();
-        for (const Plot& plot : m_experiments.list()->effects) {
+        for (const Plot& plot : plots) {
             m_setting->addItem(QString::fromStdString(plot.xName));
         }
-        m_setting->setCurrentText(chosen);
+        // Until one is chosen, the setting with the most values, which is what a sweep varied.
+        const auto richest = std::ranges::max_element(
+            plots, {}, [](const Plot& plot) { return plot.series.back().points.size(); });
+        m_setting->setCurrentIndex(static_cast<int>(richest - plots.begin()));
+        m_setting->setCurrentText(m_chosen);
         m_setting->setVisible(!trial && m_setting->count() > 1);
         m_canvas->update();
     }
@@ -69,6 +76,7 @@ private:
     }
 
     studio::Experiments& m_experiments;
+    QString m_chosen;
     ChoiceBox* m_setting = new ChoiceBox;
     QPushButton* m_useRate = new QPushButton;
     Canvas* m_canvas = new Canvas(std::bind_front(&EffectsCard::paint, this));

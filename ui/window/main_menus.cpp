@@ -130,6 +130,11 @@ void MainWindow::createViewMenu() {
     dark->setCheckable(true);
     dark->setChecked(theme().isDark);
     menuBar()->setCornerWidget(createTabs(m_workbench->views()));
+    // A menu bar measures its corner only when it is given one, or is resized.
+    for (const QAction* page : m_workbench->views().pageActions()) {
+        connect(page, &QAction::visibleChanged, this,
+                [this] { menuBar()->setCornerWidget(menuBar()->cornerWidget()); });
+    }
 }
 
 } // namespace epochscope::ui

@@ -8,13 +8,14 @@ namespace {
 using Kind = Notice::Kind;
 using State = studio::Snapshot::State;
 
-QString scoreText(const Metrics& metrics) {
-    return metrics.accuracy ? percentText(100 * *metrics.accuracy)
-                            : valueText(metrics.meanAbsoluteError.value_or(0));
-}
-
-Notice finished(const studio::Snapshot& snapshot, const Results& results,
-                const std::function<void()>& saveRun) {
+Notice finished(const studio::Studio& studio, const Results& results, const std::function<void()>& saveRun) {
+    const bool isRelative = isMeasureRelative(studio.dataset()->encoding) &&
+                            results.training.errorOverDeviation &&
+                            results.validation.value_or(results.training).errorOverDeviation;
+    const auto scoreText = [&](const Metrics& metrics) {
+        const auto share = isRelative ? metrics.errorOverDeviation : metrics.accuracy;
+        return share ? percentText(100 * *share) : valueText(metrics.meanAbsoluteError.value_or(0));
+    };
     QStringList scores{QObject::tr("%1 on training").arg(scoreText(results.training))};
     if (results.validation) {
         scores << QObject::tr("%1 on validation").arg(scoreText(*results.validation));
@@ -22,12 +23,15 @@ Notice finished(const studio::Snapshot& snapshot, const Results& results,
     const QString sentence =
         results.training.accuracy
             ? QObject::tr("Finished after %1 of training. Accuracy: %2 samples.")
-            : QObject::tr("Finished after %1 of training. On average it is off by %2 samples.");
+            : (isRelative
+                   ? QObject::tr(
+                         "Finished after %1 of training. Mean error over standard deviation: %2 samples.")
+                   : QObject::tr("Finished after %1 of training. On average it is off by %2 samples."));
     const QString kept = results.keptEpoch
                              ? QObject::tr(" It has gone back to its best weights, from epoch %1.")
                                    .arg(valueText(*results.keptEpoch))
                              : QString();
-    return {Kind::Done, sentence.arg(durationText(snapshot.seconds), scores.join(", ")) + kept,
+    return {Kind::Done, sentence.arg(durationText(studio.snapshot().seconds), scores.join(", ")) + kept,
             QObject::tr("Save run…"), saveRun,
             QObject::tr("SHA-256 of the weights: %1").arg(QString::fromStdString(results.weightsSha256))};
 }
@@ -57,7 +61,7 @@ Notice runNotice(studio::Studio& studio, const std::function<void()>& saveRun) {
                 QObject::tr("Keep what was learnt"), [&studio] { studio.keepLearning(); }};
     }
     Notice ended =
-        snapshot.results ? finished(snapshot, *snapshot.results, saveRun) : Notice{Kind::Problem, message};
+        snapshot.results ? finished(studio, *snapshot.results, saveRun) : Notice{Kind::Problem, message};
     // Going back to the best weights has cured that already.
     if (snapshot.diagnosis && snapshot.diagnosis->ailment == Ailment::Overfitting && snapshot.results &&
         snapshot.results->keptEpoch) {
@@ -77,12 +81,15 @@ Notice runNotice(studio::Studio& studio, const std::function<void()>& saveRun) {
     if (!snapshot.notes.empty()) {
         return {Kind::Hint, QString::fromStdString(snapshot.notes.front()).left(240)};
     }
-    if (studio.design().lesson || studio.design().hopfield) {
-        return {Kind::Hint, QString::fromStdString(studio.design().about.empty() ? studio.design().title
-                                                                                 : studio.design().about)
-                                .left(400)};
-    }
     const QString about = QString::fromStdString(studio.design().about).left(400);
+    if (studio.design().hopfield || (studio.design().lesson && !about.isEmpty())) {
+        return {Kind::Hint,
+                about.isEmpty() ? QString::fromStdString(studio.design().title).left(400) : about};
+    }
+    if (studio.design().lesson) {
+        return {Kind::Hint,
+                QObject::tr("Follow the steps on the left. A goal ticks itself off when you meet it.")};
+    }
     const QString hint =
         studio.isTraining()
             ? QObject::tr("Change the rate while it trains, or add a layer and see what happens.")
